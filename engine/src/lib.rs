@@ -1,0 +1,1 @@
+//! Sealed decision rules for experiments. `docs/architecture.md` is the map.
