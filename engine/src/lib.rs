@@ -1,1 +1,3 @@
 //! Sealed decision rules for experiments. `docs/architecture.md` is the map.
+
+pub mod sandbox;
