@@ -1,0 +1,83 @@
+//! Random indices for resampling. Sealed gates depend on these values, so they never change.
+
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+/// One draw's own xoshiro256++ stream, so that draws can be made in any order and on any thread.
+#[derive(Clone, Debug)]
+pub struct Resampler(Xoshiro256PlusPlus);
+
+impl Resampler {
+    #[inline]
+    pub fn new(seed: u64, draw: u64) -> Self {
+        // Scrambling the seed keeps the draws of neighbouring seeds apart.
+        let base = SplitMix64::seed_from_u64(seed).next_u64();
+        Self(Xoshiro256PlusPlus::seed_from_u64(base.wrapping_add(draw)))
+    }
+
+    /// Fills `out` with independent, exactly uniform indices below `n`; with zeros if `n` is 0.
+    pub fn fill(&mut self, n: u32, out: &mut [u32]) {
+        // As many indices a word as fit in 60 bits, so at most one word in 16 is rejected.
+        match n {
+            0..=1 => out.fill(0),
+            2..=0x400 => self.fill_batches::<6>(n, out),
+            0x401..=0x8000 => self.fill_batches::<4>(n, out),
+            0x8001..=0x10_0000 => self.fill_batches::<3>(n, out),
+            0x10_0001..=0x4000_0000 => self.fill_batches::<2>(n, out),
+            _ => self.fill_batches::<1>(n, out),
+        }
+    }
+
+    pub(super) fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// One uniform index below `n`, which is not 0.
+    pub(super) fn below(&mut self, n: u32) -> u32 {
+        let mut index = [0];
+        // The remainder is below `n`, so it is almost never worth its division.
+        let n = u64::from(n);
+        self.batch(n, &mut index, |rest| rest >= n || rest >= biased_words(n));
+        index[0]
+    }
+
+    fn fill_batches<const SIZE: usize>(&mut self, n: u32, out: &mut [u32]) {
+        let n = u64::from(n);
+        let biased = biased_words(n.pow(SIZE as u32));
+        let (batches, tail) = out.as_chunks_mut::<SIZE>();
+        for batch in batches {
+            self.batch(n, batch, |rest| rest >= biased);
+        }
+        if !tail.is_empty() {
+            let mut batch = [0; SIZE];
+            self.batch(n, &mut batch, |rest| rest >= biased);
+            tail.copy_from_slice(&batch[..tail.len()]);
+        }
+    }
+
+    /// Reads a word as a fraction and takes its first digits in base `n`, until what is left of
+    /// one is `fair` (Brackett-Rozinsky and Lemire's batched ranged integers).
+    #[inline(always)]
+    fn batch<const SIZE: usize>(
+        &mut self,
+        n: u64,
+        out: &mut [u32; SIZE],
+        fair: impl Fn(u64) -> bool,
+    ) {
+        loop {
+            let mut rest = self.word();
+            for index in out.iter_mut() {
+                let product = u128::from(rest) * u128::from(n);
+                (*index, rest) = ((product >> 64) as u32, product as u64);
+            }
+            if fair(rest) {
+                return;
+            }
+        }
+    }
+}
+
+/// 2^64 modulo `outcomes`: the words that are left over when each outcome has an equal share.
+fn biased_words(outcomes: u64) -> u64 {
+    outcomes.wrapping_neg() % outcomes
+}
