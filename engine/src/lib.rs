@@ -1,5 +1,11 @@
 //! Sealed decision rules for experiments. `docs/architecture.md` is the map.
 
+pub mod data;
+pub mod digest;
+pub mod error;
+pub mod limits;
 pub mod sandbox;
-
+pub mod source;
+pub mod spec;
 pub mod stats;
+pub mod words;

@@ -1,0 +1,17 @@
+//! Every stated limit, each set above real use. `docs/limits.md` lists them.
+
+pub const SPEC_BYTES: usize = 1 << 20;
+/// Levels of brackets, calls and chained operators in one expression.
+pub const EXPRESSION_NESTING: usize = 128;
+/// Statistics that call each other, in one chain.
+pub const STATISTIC_NESTING: usize = 32;
+/// Levels of one expression once its statistics are written out.
+pub const EXPANDED_NESTING: usize = 400;
+/// Operations in a gate once its statistics are written out.
+pub const OPERATIONS: usize = 200_000;
+pub const AXES: usize = 16;
+/// Cells of one measure or of one intermediate value.
+pub const CELLS: usize = 20_000_000;
+pub const ROLLOUTS: u64 = 100_000_000_000;
+/// Draws of one bootstrap or permutation test.
+pub const RESAMPLES: u32 = 1_000_000;

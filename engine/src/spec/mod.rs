@@ -1,0 +1,28 @@
+//! The gate file as written: its text, its types and its schema. Nothing here knows what a name means.
+
+mod arm;
+mod command;
+mod contract;
+mod document;
+mod measures;
+mod path;
+mod problem;
+mod root;
+mod rung;
+mod sandbox;
+mod scalar;
+pub mod schema;
+mod table;
+
+pub use arm::{Arm, Role, StartKind};
+pub use command::Command;
+pub use contract::{Contract, Escalate, Licence, Screen};
+pub use document::Document;
+pub use measures::{Measures, Missing};
+pub use path::{SpecPath, Step};
+pub use problem::{Problem, Problems, Severity, Spot};
+pub use root::{AxisLabels, Spec};
+pub use rung::{Class, Rung};
+pub use sandbox::{Build, Descriptor, DescriptorKind, Repertoire, RepertoireKind, Sandbox, Target};
+pub use scalar::{IntegerOrText, Scalar};
+pub use table::Table;
