@@ -12,8 +12,11 @@ const NORMAL_DF: f64 = 1e20;
 const POWER_TAIL: f64 = 1e100;
 
 /// Rounds to 13 significant digits. The libraries' last bits differ by platform, and stored
-/// results must not.
+/// results must not. A subnormal number may be nothing but last bits, so it becomes 0.
 pub(super) fn portable(x: f64) -> f64 {
+    if x.is_subnormal() {
+        return 0.0;
+    }
     format!("{x:.12e}").parse().unwrap_or(f64::NAN)
 }
 
