@@ -8,11 +8,14 @@ use serde::Deserialize;
 
 use super::World;
 
+/// Under this bound no weight or sum overflows. CPUs differ in what they do with the NaN that would follow.
+pub const MAX_RATE: f64 = 1e6;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Design {
     pub seed: u64,
     pub generator: Generator,
-    /// The deviation of a random policy's weights. Finite.
+    /// The deviation of a random policy's weights. At most [`MAX_RATE`] in size.
     pub init_scale: f32,
     pub repertoires: Vec<RepertoireDesign>,
     pub targets: Vec<TargetDesign>,
@@ -62,7 +65,7 @@ pub enum Recipe {
     },
 }
 
-/// Every count is at least 1, and the rates are finite.
+/// Every count is at least 1, and the rates are at most [`MAX_RATE`] in size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BuildParams {
     /// In rollouts.
@@ -167,7 +170,7 @@ pub struct KeyBlock {
     pub z_scaled: bool,
 }
 
-/// `pairs` is at least 1, and the rates are finite and above 0.
+/// `pairs` is at least 1, and the rates are from `1 / MAX_RATE` to [`MAX_RATE`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FitParams {
     pub pairs: usize,

@@ -10,4 +10,9 @@ impl Lcg {
             .wrapping_add(1_442_695_040_888_963_407);
         self.0 >> 33
     }
+
+    /// A draw as a number from -1 to 1, in steps of a millionth.
+    pub fn signed_unit(&mut self) -> f32 {
+        ((self.draw() % 2_000_001) as f64 / 1e6 - 1.0) as f32
+    }
 }

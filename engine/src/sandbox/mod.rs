@@ -1,15 +1,33 @@
 //! The built-in world and its search. It knows nothing of specs, files or clocks.
 //!
-//! `docs/sandbox.md` defines the behaviour to the bit.
+//! `docs/sandbox.md` defines the behaviour to the bit. [`Lab`] is the way in; the public modules are
+//! its parts, for tests and benchmarks.
 
+mod cost;
 mod design;
+pub mod end;
+mod error;
+mod isa;
+pub mod kernel;
+mod lab;
+mod lanes;
 mod lcg;
+mod moments;
+pub mod policy;
+pub mod random;
+pub mod retrieval;
+pub mod search;
+mod start;
 mod world;
 
+pub use cost::Cost;
 pub use design::{
     ArmDesign, BuildParams, DescriptorDesign, DescriptorKind, Design, FitParams, Generator,
-    GoalKind, KeyBlock, Recipe, RepertoireDesign, Retrieval, Rewire, Start, TargetDesign,
+    GoalKind, KeyBlock, MAX_RATE, Recipe, RepertoireDesign, Retrieval, Rewire, Start, TargetDesign,
 };
+pub use error::SandboxError;
+pub use isa::Isa;
+pub use lab::{Fit, Gap, Lab, Pick};
 pub use world::{Gravity, Walls, World};
 
 /// Rows of the grid, and columns.
