@@ -15,3 +15,14 @@ pub const CELLS: usize = 20_000_000;
 pub const ROLLOUTS: u64 = 100_000_000_000;
 /// Draws of one bootstrap or permutation test.
 pub const RESAMPLES: u32 = 1_000_000;
+pub const TABLE_BYTES: u64 = 2 << 30;
+/// Rows above a table's header.
+pub const TITLE_ROWS: usize = 100;
+/// Columns that one table reads.
+pub const COLUMNS: usize = 100_000;
+/// Levels of nested JSON objects whose members can be columns.
+pub const COLUMN_NESTING: usize = 8;
+/// What one cell of a command may print, on stdout and again on stderr.
+pub const OUTPUT_BYTES: u64 = 1 << 30;
+/// One line of a cell's stdout.
+pub const OUTPUT_LINE_BYTES: u64 = 64 << 20;

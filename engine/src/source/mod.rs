@@ -1,5 +1,9 @@
 //! Where numbers come from: the sandbox, tables and commands.
 
+pub mod command;
+mod intake;
+pub mod table;
+
 use crate::{
     data::{Cell, Needs, Observations},
     error::Result,

@@ -15,7 +15,7 @@ pub mod schema;
 mod table;
 
 pub use arm::{Arm, Role, StartKind};
-pub use command::Command;
+pub use command::{Command, Repeated};
 pub use contract::{Contract, Escalate, Licence, Screen};
 pub use document::Document;
 pub use measures::{Measures, Missing};
@@ -25,4 +25,4 @@ pub use root::{AxisLabels, Spec};
 pub use rung::{Class, Rung};
 pub use sandbox::{Build, Descriptor, DescriptorKind, Repertoire, RepertoireKind, Sandbox, Target};
 pub use scalar::{IntegerOrText, Scalar};
-pub use table::Table;
+pub use table::{Decimal, Delimiter, Table};

@@ -1,0 +1,184 @@
+use foldhash::HashMap;
+
+use super::{Faults, Layout, Shape, faults::cell_name, shape::AxisShape};
+use crate::{
+    data::{Cell, Grid},
+    error::Result,
+    limits,
+    source::intake::{Collector, Field, Numbers, Policy, Reading, Sorted, excerpt},
+    spec::Table,
+    words::{counted, suggest},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Verdict,
+    /// Any label will do.
+    Sample,
+}
+
+/// Turns the rows of any format into cells.
+pub struct Rows<'a> {
+    pub layout: &'a Layout,
+    pub faults: Faults<'a>,
+    /// Semicolons separate the fields, as they do where the comma is the decimal mark.
+    pub semicolons: bool,
+    grid: &'a Grid,
+    purpose: Purpose,
+    /// For each axis, where its registered labels stand.
+    registered: Vec<HashMap<&'a str, u32>>,
+    /// The positions of the row in hand, on the axes that take them from a column.
+    positions: Vec<Option<u32>>,
+    collector: Collector,
+    numbers: Numbers,
+    lines: Vec<u32>,
+    skipped: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(
+        table: &Table,
+        layout: &'a Layout,
+        grid: &'a Grid,
+        purpose: Purpose,
+        faults: Faults<'a>,
+    ) -> Self {
+        let axes: Vec<_> = layout.domain.axes().iter().collect();
+        let registered = axes.iter().map(|&axis| match &grid.axes[axis] {
+            axis if axis.is_open() => HashMap::default(),
+            axis => axis.labels.iter().zip(0..).collect(),
+        });
+        Self {
+            layout,
+            faults,
+            semicolons: false,
+            grid,
+            purpose,
+            registered: registered.collect(),
+            positions: vec![None; axes.len()],
+            collector: Collector::new(&axes, &layout.measures, Policy::of(table.missing)),
+            numbers: Numbers::new(table.decimal),
+            lines: Vec::new(),
+            skipped: 0,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Takes a row, which gives the field of each of the layout's columns.
+    #[inline]
+    pub fn add<'f>(&mut self, line: u32, field: impl Fn(usize) -> Field<'f>) -> Result<()> {
+        let layout = self.layout;
+        if (layout.only.iter()).any(|(column, value)| field(*column).text() != value) {
+            self.skipped += 1;
+            return Ok(());
+        }
+        if let Err(fault) = self.locate(&field) {
+            return self.faults.add(line, fault);
+        }
+        if self.collector.cells() + layout.spread.len() > limits::CELLS {
+            let limit = counted(limits::CELLS, "cell");
+            return Err(self.faults.fatal(format!("is past the limit of {limit}")));
+        }
+        self.lines.push(line);
+        for &(cell, first) in &layout.spread {
+            self.push_labels(cell, &field);
+            for (at, &measure) in layout.measures.iter().enumerate() {
+                let kind = self.grid[measure].kind;
+                let reading = field(first + at).read(kind, &mut self.numbers, line);
+                let reading = reading.or_else(|fault| {
+                    let header = excerpt(&layout.columns[first + at].header);
+                    let noted = self.faults.add(line, format!("{header} {fault}"));
+                    noted.map(|()| Reading::Undefined)
+                })?;
+                self.collector.push_reading(at, reading);
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks a row's labels, and finds those that must be registered.
+    #[inline]
+    fn locate<'f>(&mut self, field: &impl Fn(usize) -> Field<'f>) -> Result<(), String> {
+        for (at, &(axis, column)) in self.layout.axes.iter().enumerate() {
+            let Some(field) = column.map(field) else {
+                continue;
+            };
+            let axis = &self.grid.axes[axis];
+            let label = (field.label()).map_err(|fault| format!("`{}` {fault}", axis.name))?;
+            if !axis.is_open() && self.purpose == Purpose::Verdict {
+                self.positions[at] = self.registered[at].get(label).copied();
+                if self.positions[at].is_none() {
+                    let choice = || suggest(label, axis.labels.iter());
+                    self.faults
+                        .advise(|| format!("labels are compared as written: {}", choice()));
+                    let (name, label) = (&axis.name, excerpt(label));
+                    return Err(format!(
+                        "an extra cell, since {name} {label} is not registered"
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn push_labels<'f>(&mut self, in_header: Cell, field: &impl Fn(usize) -> Field<'f>) {
+        for (at, &(axis, column)) in self.layout.axes.iter().enumerate() {
+            match (column, self.positions[at]) {
+                (_, Some(position)) => self.collector.push_position(at, position),
+                (Some(column), None) => self.collector.push_label(at, field(column).text()),
+                (None, None) => {
+                    let position = in_header.label(self.grid.axes[axis].field);
+                    self.collector.push_position(at, position);
+                }
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Result<(Sorted, Shape, Faults<'a>)> {
+        if let Some((line, text)) = self.numbers.doubt(self.semicolons) {
+            self.faults.advise(|| {
+                "say which mark is the decimal one with the table's `decimal = \",\"` or `decimal = \".\"`; \
+                 once the gate is frozen, save the file with commas between fields, decimal points and no grouping".to_owned()
+            });
+            let text = excerpt(text);
+            self.faults
+                .add(*line, format!("{text} could be a decimal or thousands"))?;
+        }
+        if self.lines.is_empty() {
+            let none = match self.skipped {
+                0 => self.faults.fatal("has no rows"),
+                _ => self.faults.fatal("has no rows that `only` keeps"),
+            };
+            return self.faults.finish().and(Err(none));
+        }
+        let (sorted, axes) = (self.collector.sort(), &self.grid.axes);
+        let line = |at: usize| self.lines[sorted.arrivals[at] as usize / self.layout.spread.len()];
+        self.faults.add_all(sorted.repeats(), |at| {
+            let (cell, first) = (cell_name(&sorted.describe(at, axes)), line(at - 1));
+            format!("line {}: {cell} is repeated from line {first}", line(at))
+        });
+        let shapes = self.layout.axes.iter().enumerate().map(|(at, &(axis, _))| {
+            let labels = sorted.labels(at, axes);
+            let listed = (!axes[axis].is_open()).then(|| labels.iter());
+            let unregistered = (listed.into_iter().flatten())
+                .filter(|label| !self.registered[at].contains_key(label));
+            AxisShape {
+                name: axes[axis].name.clone(),
+                labels: labels.len(),
+                unregistered: unregistered.map(excerpt).collect(),
+            }
+        });
+        let shape = Shape {
+            rows: self.lines.len(),
+            skipped: self.skipped,
+            cells: sorted.cells(),
+            dropped: sorted.dropped().count(),
+            axes: shapes.collect(),
+        };
+        Ok((sorted, shape, self.faults))
+    }
+}
