@@ -3,6 +3,7 @@
 pub mod data;
 pub mod digest;
 pub mod error;
+pub mod expr;
 pub mod limits;
 pub mod sandbox;
 pub mod source;

@@ -60,6 +60,11 @@ impl Problem {
         Self::new(spot, format!("unknown {what} `{name}`")).help(suggest(name, known))
     }
 
+    pub fn not_a_name(spot: Spot, text: &str) -> Self {
+        Self::new(spot, format!("`{text}` cannot be a name in an expression"))
+            .help("use letters, digits and `_`, with no digit first, and no keyword such as `over`")
+    }
+
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self {

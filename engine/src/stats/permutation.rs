@@ -10,7 +10,7 @@ use super::{Resampler, Side, paper};
 const ALWAYS_EXACT: u32 = 1 << 16;
 
 /// How many random arrangements to draw, and from which stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Resampling {
     pub draws: u32,
     pub seed: u64,
