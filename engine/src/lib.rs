@@ -4,6 +4,8 @@ pub mod data;
 pub mod digest;
 pub mod error;
 pub mod expr;
+pub mod gate;
+pub mod ladder;
 pub mod limits;
 pub mod sandbox;
 pub mod source;

@@ -151,6 +151,12 @@ impl Axes {
         })
     }
 
+    /// A cell's position on the axis of that name, or 0 if there is none.
+    pub fn position(&self, name: &str, cell: Cell) -> u32 {
+        self.find(name)
+            .map_or(0, |axis| cell.label(self[axis].field))
+    }
+
     pub fn label(&self, axis: AxisId, cell: Cell) -> &str {
         self[axis].labels.get(cell.label(self[axis].field))
     }
@@ -163,7 +169,8 @@ impl Axes {
         parts.collect::<Vec<_>>().join(", ")
     }
 
-    pub(super) fn set_labels(&mut self, axis: AxisId, labels: Labels) {
+    /// A closed axis must keep its number of labels.
+    pub fn set_labels(&mut self, axis: AxisId, labels: Labels) {
         self.0[usize::from(axis.0)].labels = Arc::new(labels);
     }
 }

@@ -18,7 +18,7 @@ mod token;
 
 pub use cellwise::{Cellwise, Comparison};
 pub use compile::{Compiler, Reader};
-pub use eval::Evaluator;
+pub use eval::{Evaluator, Sheet};
 pub use formula::Formula;
 pub use node::{Bootstrap, Keep, Node, NodeId, Number, Op, Reduction, Sample};
 pub use parser::parse;

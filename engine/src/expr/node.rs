@@ -55,8 +55,8 @@ pub enum Op {
         values: Arc<[Number]>,
         positions: bool,
     },
-    /// True at one label of an axis.
-    IsLabel(AxisId, String),
+    /// True at one label of an axis. On a closed axis that is a position, so fresh seeds keep the meaning.
+    IsLabel(AxisId, String, Option<u32>),
     Select {
         of: NodeId,
         axis: AxisId,

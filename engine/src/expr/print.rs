@@ -72,7 +72,7 @@ impl Printer<'_> {
                 ..
             } => format!("index({})", axes[*axis].name),
             Op::Labels { axis, .. } => axes[*axis].name.clone(),
-            Op::IsLabel(axis, text) => {
+            Op::IsLabel(axis, text, _) => {
                 return (
                     format!("{} == {}", axes[*axis].name, label(text)),
                     Precedence::Comparison,

@@ -2,6 +2,7 @@
 
 pub mod command;
 mod intake;
+pub mod sandbox;
 pub mod table;
 
 use crate::{

@@ -9,7 +9,7 @@ use toml::{
 };
 use toml_parser::{Source, lexer::TokenKind};
 
-use super::{Problem, Problems, SpecPath, Spot};
+use super::{Problem, Problems, SpecPath, Spot, Step};
 use crate::{
     error::{Error, IoContext, Result},
     limits,
@@ -91,6 +91,16 @@ impl Document {
         spans
             .map(|span| (span.clone(), self.text[span][1..].trim_matches([' ', '\t'])))
             .collect()
+    }
+
+    /// Null if the spec does not have it.
+    pub fn get(&self, path: &SpecPath) -> &Value {
+        path.steps()
+            .iter()
+            .fold(&self.value, |value, step| match step {
+                Step::Key(key) => &value[key],
+                Step::Index(index) => &value[index],
+            })
     }
 
     pub fn has(&self, path: &SpecPath) -> bool {

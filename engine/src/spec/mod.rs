@@ -23,6 +23,8 @@ pub use path::{SpecPath, Step};
 pub use problem::{Problem, Problems, Severity, Spot};
 pub use root::{AxisLabels, Spec};
 pub use rung::{Class, Rung};
-pub use sandbox::{Build, Descriptor, DescriptorKind, Repertoire, RepertoireKind, Sandbox, Target};
+pub use sandbox::{
+    Build, Descriptor, DescriptorKind, Fit, Repertoire, RepertoireKind, Sandbox, Target,
+};
 pub use scalar::{IntegerOrText, Scalar};
 pub use table::{Decimal, Delimiter, Table};

@@ -41,7 +41,7 @@ pub struct Spec {
     /// Earlier verdicts that this gate rests on, checked at the freeze.
     #[serde(default)]
     pub licensed_by: Vec<Licence>,
-    /// The labels of the `seed` axis.
+    /// The labels of the `seed` axis. Default: [0] for the sandbox, and otherwise no such axis.
     #[schemars(length(min = 1))]
     pub seeds: Option<Vec<u64>>,
     /// Named thresholds, read as `bars.NAME`.
@@ -102,7 +102,8 @@ impl Spec {
     }
 
     pub fn seeds(&self) -> &[u64] {
-        self.seeds.as_deref().unwrap_or_default()
+        let default: &[u64] = if self.sandbox.is_some() { &[0] } else { &[] };
+        self.seeds.as_deref().unwrap_or(default)
     }
 }
 

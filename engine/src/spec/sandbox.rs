@@ -89,6 +89,12 @@ pub struct Goals {
     pub max_tries: Option<u64>,
 }
 
+impl Goals {
+    pub fn count(&self) -> u32 {
+        self.count.unwrap_or(24)
+    }
+}
+
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Repertoire {
@@ -170,6 +176,12 @@ pub struct Descriptor {
     pub dims: Option<u32>,
     /// `projection` and `noise`: a formula over `seed` that starts the LCG.
     pub lcg: Option<IntegerOrText>,
+}
+
+impl Descriptor {
+    pub fn hops(&self) -> u32 {
+        self.hops.unwrap_or(2)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -135,9 +135,10 @@ impl Compiler<'_> {
                 known.labels.iter(),
             ));
         }
+        let position = known.labels.position(label);
         let domain = Domain::full(&self.grid.axes, axis.into());
         self.insert(
-            Op::IsLabel(axis, label.to_owned()),
+            Op::IsLabel(axis, label.to_owned(), position),
             Kind::Boolean,
             domain,
             spot,

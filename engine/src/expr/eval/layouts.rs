@@ -12,12 +12,14 @@ use crate::{
 /// rehearsals and bootstraps do it once.
 #[derive(Clone, Default)]
 pub struct Layouts {
-    selections: HashMap<(Address, AxisId, Arc<[u32]>, bool), Arc<Selection>>,
+    selections: HashMap<SelectionKey, Arc<Selection>>,
     groupings: HashMap<(Address, AxisSet), Arc<Grouping>>,
     alignments: HashMap<Vec<(Address, AxisSet, bool)>, Arc<Alignment>>,
     /// Equal lists of cells become one list.
     distinct: HashMap<(usize, Option<Cell>), Vec<Cells>>,
 }
+
+type SelectionKey = (Address, AxisId, Arc<[u32]>, bool);
 
 /// A list of cells, known by its address, and kept alive so that no other list takes that address.
 #[derive(Clone)]

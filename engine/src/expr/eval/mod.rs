@@ -4,6 +4,7 @@ mod align;
 mod bootstrap;
 mod layouts;
 mod reduce;
+mod sheet;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use crate::{
     error::Result,
 };
 use layouts::Layouts;
+pub use sheet::Sheet;
 
 /// Remembers each node's value. A measure that is only partly in hand gives only the arms in hand,
 /// so ask for a node once its [`Program::needs`] are met.
@@ -93,9 +95,9 @@ impl<'a> Evaluator<'a> {
                 None => Array::from_pairs(node.domain.axes(), []),
             },
             Op::Labels { axis, values, .. } => self.along(*axis, |at, _| values[at as usize].get()),
-            Op::IsLabel(axis, wanted) => {
-                self.along(*axis, |_, label| value::boolean(label == wanted))
-            }
+            Op::IsLabel(axis, wanted, position) => self.along(*axis, |at, label| {
+                value::boolean(position.map_or(label == wanted, |position| position == at))
+            }),
             Op::Select {
                 of,
                 axis,

@@ -1,0 +1,13 @@
+//! Applies a gate's rule. One climb serves a live run, a stored record and made-up data alike.
+
+mod climb;
+mod decision;
+mod evidence;
+mod rows;
+mod verdict;
+
+pub use climb::{InHand, climb, decide};
+pub use decision::{Decision, Ending, RungStates, State};
+pub use evidence::{Evidence, Reading, evidence};
+pub use rows::{Row, Table};
+pub use verdict::{Facts, Named, Verdict};
