@@ -64,11 +64,12 @@ impl End {
 
     #[inline(always)]
     fn tile_misses(&self, goal: &Self) -> u32 {
-        let mut sum = 0;
-        for (&own, &wanted) in self.tiles.iter().zip(&goal.tiles) {
-            sum += squared_gap(own, wanted);
-        }
-        sum
+        let gaps = self
+            .tiles
+            .iter()
+            .zip(&goal.tiles)
+            .map(|(&own, &wanted)| i16::from(own) - i16::from(wanted));
+        gaps.map(|gap| gap * gap).sum::<i16>() as u32
     }
 }
 

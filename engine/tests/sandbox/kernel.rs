@@ -127,9 +127,19 @@ fn the_kernel_equals_the_scalar_rollout_on_near_copies() {
     for round in 0..90 {
         let (base, mut noise) = (varied_policy(stream), [ZERO_POLICY; 32]);
         stream.noise(&mut noise);
-        let candidates: Vec<_> =
-            Candidate::pairs(&base, &noise, [0.001, 0.05, 0.3][round % 3]).collect();
-        assert_on_every_isa(&random_world(stream), &candidates, &[]);
+        let (noise, sigma) = (&noise[..=round % 32], [0.001, 0.05, 0.3][round % 3]);
+        let candidates: Vec<_> = Candidate::pairs(&base, noise, sigma).collect();
+        let world = random_world(stream);
+        assert_on_every_isa(&world, &candidates, &[]);
+        for isa in Isa::available() {
+            let mut roller = Roller::new(isa, &Terrain::new(&world)).with_settle();
+            let one_by_one = roller.roll(&candidates).to_vec();
+            assert_eq!(
+                roller.roll_pairs(&base, noise, sigma),
+                one_by_one,
+                "{isa:?}"
+            );
+        }
     }
 }
 

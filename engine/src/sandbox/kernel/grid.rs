@@ -2,15 +2,24 @@
 
 use fearless_simd::prelude::*;
 
-use super::terrain::{CELL_ONES, Terrain, VIEW};
-use crate::sandbox::{SIDE, end::TILE, lanes::set_bits};
+use super::{
+    terrain::{CELL_ONES, Terrain, VIEW},
+    window::EMPTY,
+};
+use crate::sandbox::{
+    SIDE,
+    end::{KEY_COUNT_CAP, TILE},
+    lanes::set_bits,
+};
 
 const LOW_BITS: u64 = 7 * CELL_ONES;
 const HIGH_BITS: u64 = 8 * CELL_ONES;
 const MARGIN: usize = VIEW / 2;
+/// A band is the lines of one run of tiles.
+const BANDS: usize = SIDE / TILE;
 
 /// A `u64` per 32-bit lane: the even lanes, then the odd ones.
-pub type Wide<S> = [<S as Simd>::u64s; 2];
+type Wide<S> = [<S as Simd>::u64s; 2];
 
 #[inline(always)]
 fn widen<S: Simd>(lanes: S::u32s) -> Wide<S> {
@@ -19,8 +28,14 @@ fn widen<S: Simd>(lanes: S::u32s) -> Wide<S> {
 }
 
 #[inline(always)]
-pub fn narrow<S: Simd>([even, odd]: Wide<S>) -> S::u32s {
+fn narrow<S: Simd>([even, odd]: Wide<S>) -> S::u32s {
     ((even & u64::from(u32::MAX)) | (odd << 32)).bitcast()
+}
+
+/// Not zero in the lanes whose `u64` is not.
+#[inline(always)]
+fn fold<S: Simd>([even, odd]: Wide<S>) -> S::u32s {
+    narrow::<S>([even | (even >> 32), odd | (odd >> 32)])
 }
 
 /// The highest bit of a cell is set if it is not empty. The other bits mean nothing.
@@ -29,30 +44,36 @@ fn filled<S: Simd>(cells: S::u64s) -> S::u64s {
     ((cells & LOW_BITS) + LOW_BITS) | cells
 }
 
-#[derive(Clone, Copy)]
 pub struct Grid<S: Simd> {
-    /// With a margin on both sides, so that every view has five lines.
-    lines: [Wide<S>; SIDE + 2 * MARGIN],
+    lines: [Wide<S>; SIDE],
     /// A bit for each line where something may still fall, in any lane.
     loose: u32,
+
+    /// The tile counts as the cell key has them, at the last recount.
+    capped: [Wide<S>; BANDS],
 }
 
 impl<S: Simd> Grid<S> {
     #[inline(always)]
     pub fn new(simd: S, terrain: &Terrain) -> Self {
-        let mut lines = [[S::u64s::splat(simd, 0); 2]; SIDE + 2 * MARGIN];
-        for (line, &walls) in lines[MARGIN..].iter_mut().zip(&terrain.walls) {
+        let mut lines = [[S::u64s::splat(simd, 0); 2]; SIDE];
+        for (line, &walls) in lines.iter_mut().zip(&terrain.walls) {
             *line = [S::u64s::splat(simd, walls); 2];
         }
-        Self { lines, loose: 0 }
+        Self {
+            lines,
+            loose: 0,
+
+            capped: [[S::u64s::splat(simd, 0); 2]; BANDS],
+        }
     }
 
     #[inline(always)]
-    pub fn line(&self, line: usize, lane: usize) -> u64 {
-        self.lines[MARGIN + line][lane % 2][lane / 2]
+    pub fn lines(&self, lane: usize) -> [u64; SIDE] {
+        std::array::from_fn(|line| self.lines[line][lane % 2][lane / 2])
     }
 
-    /// The cells in view, five to a line, each as its value plus 5, or as 0 off the grid.
+    /// The cells in view, five to a line, in the codes of a window.
     #[inline(always)]
     pub fn view(&self, simd: S, line: S::u32s, depth: S::u32s) -> [S::u32s; VIEW] {
         let margin = S::u32s::splat(simd, MARGIN as u32);
@@ -63,7 +84,12 @@ impl<S: Simd> Grid<S> {
             let mut lines = [S::u64s::splat(simd, 0); VIEW + 7];
             let far = (wide_line[half] & 8).simd_eq(8);
             for (i, kept) in lines.iter_mut().enumerate() {
-                *kept = far.select(self.lines[i + 8][half], self.lines[i][half]);
+                // Lines beyond the edge wrap around, and are blanked below.
+                let at = i + SIDE - MARGIN;
+                *kept = far.select(
+                    self.lines[(at + 8) % SIDE][half],
+                    self.lines[at % SIDE][half],
+                );
             }
             shift_lines::<S, 4>(&mut lines, wide_line[half]);
             shift_lines::<S, 2>(&mut lines, wide_line[half]);
@@ -79,7 +105,7 @@ impl<S: Simd> Grid<S> {
         let mut view = [on_grid; VIEW];
         for i in 0..VIEW {
             let cells = narrow::<S>(near[i]) << below;
-            let raised = ((cells & 0x7_7777) + 0x5_5555) ^ (cells & 0x8_8888);
+            let raised = ((cells & 0x7_7777) + EMPTY * 0x1_1111) ^ (cells & 0x8_8888);
             let inside = ((line + i as u32 - margin) & !15).simd_eq(0);
             view[i] = inside.select(raised & on_grid, S::u32s::splat(simd, 0));
         }
@@ -107,11 +133,12 @@ impl<S: Simd> Grid<S> {
             widen::<S>(depth << 2),
             widen::<S>(colour),
         );
+
         let cell = S::u64s::splat(simd, 15);
         let kept = [!(cell << shift[0]), !(cell << shift[1])];
         let block = [colour[0] << shift[0], colour[1] << shift[1]];
         for line in set_bits(touched.into()) {
-            for (half, cells) in self.lines[MARGIN + line % SIDE].iter_mut().enumerate() {
+            for (half, cells) in self.lines[line % SIDE].iter_mut().enumerate() {
                 let here = marks[half].simd_eq(1 << line);
                 *cells = here.select((*cells & kept[half]) | block[half], *cells);
             }
@@ -129,7 +156,7 @@ impl<S: Simd> Grid<S> {
                 let walls = terrain.walls[line % SIDE];
                 let feet = (walls & CELL_ONES) << 4 | 1;
                 let mut moved = S::u64s::splat(simd, 0);
-                for cells in &mut self.lines[MARGIN + line % SIDE] {
+                for cells in &mut self.lines[line % SIDE] {
                     // Blocks are all ones here, so a 1 added at the foot of a stack clears the stack.
                     let unsupported = ((filled::<S>(*cells) & !walls) | LOW_BITS) + feet;
                     let falling = *cells & unsupported & !walls;
@@ -143,19 +170,52 @@ impl<S: Simd> Grid<S> {
         changed
     }
 
+    /// The blocks in each tile: for each band of lines, a byte to a tile.
+    #[inline(always)]
+    pub fn band_counts(&self, simd: S, terrain: &Terrain) -> [S::u32s; BANDS] {
+        let mut bands = [S::u32s::splat(simd, 0); BANDS];
+        for (band, bytes) in bands.iter_mut().enumerate() {
+            let mut counts = self.tile_counts(simd, terrain, band);
+            for counts in &mut counts {
+                *counts = (*counts | (*counts >> 8)) & 0xFFFF_0000_FFFF;
+                *counts |= *counts >> 16;
+            }
+            *bytes = narrow::<S>(counts);
+        }
+        bands
+    }
+
     /// The blocks in each of the four tiles of a band of lines, in 16 bits apiece.
     #[inline(always)]
-    pub fn tile_counts(&self, simd: S, terrain: &Terrain, band: usize) -> Wide<S> {
+    fn tile_counts(&self, simd: S, terrain: &Terrain, band: usize) -> Wide<S> {
         let mut counts = [S::u64s::splat(simd, 0); 2];
         for (half, sum) in counts.iter_mut().enumerate() {
             for line in band * TILE..(band + 1) * TILE {
-                let blocks = filled::<S>(self.lines[MARGIN + line][half]);
+                let blocks = filled::<S>(self.lines[line][half]);
                 *sum += (blocks & (HIGH_BITS & !terrain.walls[line])) >> 3;
             }
             *sum = (*sum + (*sum >> 4)) & 0x0F0F_0F0F_0F0F_0F0F;
             *sum = (*sum + (*sum >> 8)) & 0x00FF_00FF_00FF_00FF;
         }
         counts
+    }
+
+    /// Not zero in the lanes where the `changed` lines have moved the cell key.
+    #[inline(always)]
+    pub fn recount(&mut self, simd: S, terrain: &Terrain, changed: u32) -> S::u32s {
+        let mut moves = [S::u64s::splat(simd, 0); 2];
+        for band in (0..BANDS).filter(|band| changed >> (band * TILE) & 15 != 0) {
+            let counts = self.tile_counts(simd, terrain, band);
+            for half in 0..2 {
+                let capped = counts[half]
+                    .bitcast::<S::u16s>()
+                    .min(u16::from(KEY_COUNT_CAP))
+                    .bitcast();
+                moves[half] |= self.capped[band][half] ^ capped;
+                self.capped[band][half] = capped;
+            }
+        }
+        fold::<S>(moves)
     }
 }
 

@@ -1,17 +1,26 @@
 //! Rollouts, one policy per vector lane.
+//!
+//! A [`Roller`] hands its policies to a crew of squads. A squad is one vector wide, and has a network, an
+//! avatar and a grid in each lane.
 
+mod avatar;
+mod crew;
 mod grid;
 mod network;
 mod outcome;
+mod sight;
 mod squad;
 mod terrain;
+mod window;
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::dispatch;
 
-use super::{Isa, TICKS, policy::Candidate};
-use network::Network;
+use super::{
+    Isa,
+    policy::{Candidate, Policy},
+};
+use crew::{Crew, Roll};
 pub use outcome::Outcome;
-use squad::Squad;
 pub use terrain::Terrain;
 
 /// From `tick` on, rollout number `rollout` is played by `to`.
@@ -24,26 +33,31 @@ pub struct Switch<'a> {
 
 /// Rolls policies in one world, and keeps its working memory between calls.
 pub struct Roller {
-    kernel: Box<dyn Roll>,
-    settle: bool,
+    crew: Box<dyn Roll>,
+
     outcomes: Vec<Outcome>,
 }
 
 impl Roller {
     pub fn new(isa: Isa, terrain: &Terrain) -> Self {
         Self {
-            kernel: dispatch!(isa.level(), simd => Kernel::boxed(simd, terrain)),
-            settle: false,
+            crew: dispatch!(isa.level(), simd => Crew::boxed(simd, terrain)),
+
             outcomes: Vec::new(),
         }
     }
 
     /// Also finds the settle tick, which takes the cell key of every state on the way.
-    pub fn with_settle(self) -> Self {
-        Self {
-            settle: true,
-            ..self
-        }
+    pub fn with_settle(mut self) -> Self {
+        self.crew.find_settle();
+        self
+    }
+
+    /// For each noise vector, a step from `base` along it and then a step against it.
+    pub fn roll_pairs(&mut self, base: &Policy, noise: &[Policy], sigma: f32) -> &[Outcome] {
+        self.outcomes.resize(2 * noise.len(), Outcome::default());
+        self.crew.pairs(base, noise, sigma, &mut self.outcomes);
+        &self.outcomes
     }
 
     pub fn roll(&mut self, candidates: &[Candidate]) -> &[Outcome] {
@@ -53,69 +67,7 @@ impl Roller {
     /// `switches` are in order of rollout. Of two at one tick, the later stands.
     pub fn roll_switching(&mut self, candidates: &[Candidate], switches: &[Switch]) -> &[Outcome] {
         self.outcomes.resize(candidates.len(), Outcome::default());
-        self.kernel
-            .roll(candidates, switches, self.settle, &mut self.outcomes);
+        self.crew.each(candidates, switches, &mut self.outcomes);
         &self.outcomes
-    }
-}
-
-/// Hides the instruction set from the search.
-trait Roll: Send {
-    fn roll(
-        &mut self,
-        candidates: &[Candidate],
-        switches: &[Switch],
-        settle: bool,
-        outcomes: &mut [Outcome],
-    );
-}
-
-struct Kernel<S: Simd> {
-    simd: S,
-    terrain: Terrain,
-    network: Network<S>,
-}
-
-impl<S: Simd> Kernel<S> {
-    #[inline(always)]
-    fn boxed(simd: S, terrain: &Terrain) -> Box<dyn Roll> {
-        Box::new(Self {
-            simd,
-            terrain: *terrain,
-            network: Network::new(simd),
-        })
-    }
-}
-
-impl<S: Simd> Roll for Kernel<S> {
-    fn roll(
-        &mut self,
-        candidates: &[Candidate],
-        mut switches: &[Switch],
-        settle: bool,
-        outcomes: &mut [Outcome],
-    ) {
-        let (simd, lanes) = (self.simd, S::f32s::LEN);
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for (i, outcomes) in outcomes.chunks_mut(lanes).enumerate() {
-                    let (first, end) = (i * lanes, i * lanes + outcomes.len());
-                    let own;
-                    (own, switches) =
-                        switches.split_at(switches.partition_point(|s| s.rollout < end));
-                    self.network.load(simd, &candidates[first..end]);
-                    let mut squad = Squad::new(simd, &self.terrain);
-                    for tick in 0..TICKS {
-                        for switch in own.iter().filter(|switch| switch.tick == tick) {
-                            self.network.replace(switch.rollout - first, &switch.to);
-                            squad.stale = true;
-                        }
-                        squad.tick(simd, &self.terrain, &self.network, tick, settle);
-                    }
-                    squad.finish(simd, &self.terrain, outcomes);
-                }
-            },
-        );
     }
 }

@@ -1,12 +1,17 @@
 //! One policy per lane, stored weight by weight.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
 
 use crate::sandbox::{
     ACTIONS, HIDDEN, INPUTS, POLICY_DIM,
     lanes::{MAX_LANES, horner, transpose},
-    policy::Candidate,
+    policy::{Candidate, Policy},
 };
+
+pub const PLACE_INPUTS: usize = INPUTS - 4;
+pub const BRUSH_INPUT: usize = INPUTS - 2;
 
 const HIDDEN_BIASES: usize = HIDDEN * INPUTS;
 const OUTPUT_WEIGHTS: usize = HIDDEN_BIASES + HIDDEN;
@@ -44,22 +49,54 @@ impl<S: Simd> Network<S> {
     }
 
     /// Spare lanes repeat the last candidate, which adds no work that it would not cause anyway.
-    #[inline(always)]
     pub fn load(&mut self, simd: S, candidates: &[Candidate]) {
         let lanes = S::f32s::LEN;
-        let mut padded = [candidates[candidates.len() - 1]; MAX_LANES];
-        padded[..candidates.len()].copy_from_slice(candidates);
-        for first in (0..POLICY_DIM).step_by(lanes) {
-            let first = first.min(POLICY_DIM - lanes);
-            let mut square = [S::f32s::splat(simd, 0.0); MAX_LANES];
-            for (row, candidate) in square.iter_mut().zip(&padded).take(lanes) {
-                let base = S::f32s::from_slice(simd, &candidate.base[first..first + lanes]);
-                let noise = S::f32s::from_slice(simd, &candidate.noise[first..first + lanes]);
-                *row = noise.mul_add_precise(candidate.scale, base);
-            }
-            transpose::<S>(&mut square);
-            self.weights[first..first + lanes].copy_from_slice(&square[..lanes]);
-        }
+        let padded: [_; MAX_LANES] = from_fn(|lane| candidates[lane.min(candidates.len() - 1)]);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for first in squares(lanes) {
+                    let mut square = [S::f32s::splat(simd, 0.0); MAX_LANES];
+                    for (row, candidate) in square.iter_mut().zip(&padded).take(lanes) {
+                        let base = S::f32s::from_slice(simd, &candidate.base[first..first + lanes]);
+                        let noise =
+                            S::f32s::from_slice(simd, &candidate.noise[first..first + lanes]);
+                        *row = noise.mul_add_precise(candidate.scale, base);
+                    }
+                    transpose::<S>(&mut square);
+                    self.weights[first..first + lanes].copy_from_slice(&square[..lanes]);
+                }
+            },
+        );
+    }
+
+    /// Loads the steps along each noise vector and those against it, for the cost of one transposition.
+    pub fn load_pairs(
+        simd: S,
+        [along, against]: [&mut Self; 2],
+        base: &Policy,
+        noise: &[Policy],
+        sigma: f32,
+    ) {
+        let lanes = S::f32s::LEN;
+        let padded: [_; MAX_LANES] = from_fn(|lane| &noise[lane.min(noise.len() - 1)]);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for first in squares(lanes) {
+                    let mut square = [S::f32s::splat(simd, 0.0); MAX_LANES];
+                    for (row, noise) in square.iter_mut().zip(&padded).take(lanes) {
+                        *row = S::f32s::from_slice(simd, &noise[first..first + lanes]);
+                    }
+                    transpose::<S>(&mut square);
+                    for (i, noise) in square.iter().enumerate().take(lanes) {
+                        let base = base[first + i];
+                        along.weights[first + i] = noise.mul_add_precise(sigma, base);
+                        against.weights[first + i] = noise.mul_add_precise(-sigma, base);
+                    }
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -89,11 +126,10 @@ impl<S: Simd> Network<S> {
 
     /// The action with the first largest output.
     #[inline(always)]
-    pub fn choose(&self, simd: S, sums: &Sums<S>) -> S::u32s {
+    pub fn choose(&self, simd: S, hidden: &Sums<S>) -> S::u32s {
         let mut outputs = [self.weights[OUTPUT_BIASES]; ACTIONS];
         outputs.copy_from_slice(&self.weights[OUTPUT_BIASES..]);
-        for (unit, &sum) in sums.iter().enumerate() {
-            let hidden = tanh(simd, sum);
+        for (unit, &hidden) in hidden.iter().enumerate() {
             for (action, output) in outputs.iter_mut().enumerate() {
                 let weight = self.weights[OUTPUT_WEIGHTS + action * HIDDEN + unit];
                 *output = weight.mul_add_precise(hidden, *output);
@@ -109,9 +145,20 @@ impl<S: Simd> Network<S> {
     }
 }
 
+/// The first weight of each run of `lanes`. The last run overlaps the one before it.
 #[inline(always)]
-fn tanh<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    let x = x.max(-9.0).min(9.0);
-    let square = x * x;
-    x * horner(simd, square, TANH_NUMERATOR) / horner(simd, square, TANH_DENOMINATOR)
+fn squares(lanes: usize) -> impl Iterator<Item = usize> {
+    (0..POLICY_DIM)
+        .step_by(lanes)
+        .map(move |first| first.min(POLICY_DIM - lanes))
+}
+
+#[inline(always)]
+pub fn tanh<S: Simd>(simd: S, mut sums: Sums<S>) -> Sums<S> {
+    for sum in &mut sums {
+        let x = sum.max(-9.0).min(9.0);
+        let square = x * x;
+        *sum = x * horner(simd, square, TANH_NUMERATOR) / horner(simd, square, TANH_DENOMINATOR);
+    }
+    sums
 }

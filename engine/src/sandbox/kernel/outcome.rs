@@ -22,7 +22,7 @@ impl Outcome {
             .flat_map(move |(line, &cells)| {
                 let filled = (cells | cells >> 1 | cells >> 2 | cells >> 3) & CELL_ONES;
                 set_bits(filled).filter_map(move |bit| {
-                    let (row, col) = self.frame.place(SIDE, line, bit / 4);
+                    let (row, col) = self.frame.place(line, bit / 4);
                     let colour = cells >> bit & 15;
                     (colour != WALL).then_some((row, col, colour as u8))
                 })

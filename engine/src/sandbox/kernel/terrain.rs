@@ -19,10 +19,8 @@ pub struct Terrain {
     pub(super) frame: Frame,
     pub(super) walls: [u64; SIDE],
     pub(super) passes: u32,
-    /// The input that each cell in view feeds, by line and then depth.
-    pub(super) inputs: [[u8; VIEW]; VIEW],
-    /// The number of each tile, by line and then depth.
-    pub(super) tiles: [u8; BC_TILES],
+    /// Where each tile comes when they are listed by line and then depth.
+    pub(super) tile_order: [u8; BC_TILES],
 }
 
 /// How lines and depths lie on rows and columns.
@@ -33,10 +31,10 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The row and column of a cell in a square that is `side` wide.
-    pub fn place(self, side: usize, line: usize, depth: usize) -> (usize, usize) {
+    /// The row and column of a cell.
+    pub fn place(self, line: usize, depth: usize) -> (usize, usize) {
         let along = if self.reversed {
-            side - 1 - depth
+            SIDE - 1 - depth
         } else {
             depth
         };
@@ -55,24 +53,20 @@ impl Terrain {
             reversed: matches!(world.gravity, Gravity::Down | Gravity::Right),
         };
         let wall = |line, depth| {
-            let (row, col) = frame.place(SIDE, line, depth);
+            let (row, col) = frame.place(line, depth);
             (u64::from(world.is_wall(row, col)) * WALL) << (4 * depth)
         };
-        let input = |line, depth| {
-            let (row, col) = frame.place(VIEW, line, depth);
-            (row * VIEW + col) as u8
-        };
-        let tile = |i: usize| {
-            let (row, col) = frame.place(SIDE, i / TILE * TILE, i % TILE * TILE);
-            tile_of(row, col) as u8
-        };
+        let mut tile_order = [0; BC_TILES];
+        for i in 0..BC_TILES {
+            let (row, col) = frame.place(i / TILE * TILE, i % TILE * TILE);
+            tile_order[tile_of(row, col)] = i as u8;
+        }
         Self {
             frame,
             walls: std::array::from_fn(|line| (0..SIDE).map(|depth| wall(line, depth)).sum()),
             // By then everything has landed.
             passes: world.gravity_rate.min(SIDE as u32),
-            inputs: std::array::from_fn(|line| std::array::from_fn(|depth| input(line, depth))),
-            tiles: std::array::from_fn(tile),
+            tile_order,
         }
     }
 }

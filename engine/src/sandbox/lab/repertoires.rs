@@ -25,11 +25,9 @@ impl Lab {
         while !waiting.is_empty() {
             let is_ready = |&i: &usize| self.prerequisites(i).iter().all(|j| !waiting.contains(j));
             let ready: Vec<_> = waiting.iter().copied().filter(is_ready).collect();
-            let made: Vec<_> = ready
-                .par_iter()
-                .with_max_len(1)
-                .map(|&i| self.make_repertoire(i))
-                .collect();
+            // The scope puts even a lone build on the pool, where its many small forks are cheap.
+            let tasks = ready.par_iter().with_max_len(1);
+            let made: Vec<_> = rayon::scope(|_| tasks.map(|&i| self.make_repertoire(i)).collect());
             for (i, made) in ready.into_iter().zip(made) {
                 let (repertoire, tries) = made?;
                 self.repertoires.insert(i, repertoire);

@@ -6,16 +6,19 @@ use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 use fearless_simd::prelude::*;
 
-use crate::sandbox::lanes::{horner, store_some};
+use crate::sandbox::lanes::{MAX_LANES, horner};
 
 const MULTIPLIERS: [u64; 2] = [0xD251_1F53, 0xCD9E_8D57];
 const KEY_STEPS: [u64; 2] = [0x9E37_79B9, 0xBB67_AE85];
-const ROUNDS: u64 = 10;
+const ROUNDS: usize = 10;
 const WORD: u64 = u32::MAX as u64;
-/// Vectors of blocks worked on together, to hide the latency of the rounds.
-const ABREAST: usize = 4;
-/// Blocks made at a time.
-const BATCH: usize = 256;
+const MOST_ABREAST: usize = 4;
+/// Groups by which the normals trail the blocks.
+const LAG: usize = 3;
+const RING: usize = 128;
+
+/// The first and the second draw of the latest blocks. One more place repeats the first.
+type Ring = [[u64; RING + 1]; 2];
 
 /// `-2 ln(m) / s` in `s * s`, with `s = (m - 1) / (m + 1)`. Good to 5e-12 within a factor √2 of 1.
 const LOG: [f64; 5] = [
@@ -45,93 +48,169 @@ pub struct Philox {
 impl Philox {
     #[inline(always)]
     pub fn draws<S: Simd>(self, simd: S, position: u64, out: &mut [u64]) {
-        let mut halves = [[0; BATCH]; 2];
-        let odd = (position % 2) as usize;
-        for (i, out) in out.chunks_mut(2 * BATCH - 2).enumerate() {
-            let block = position / 2 + (i * (BATCH - 1)) as u64;
-            self.blocks(simd, block, (odd + out.len()).div_ceil(2), &mut halves);
-            for (at, draw) in (odd..).zip(out) {
-                *draw = halves[at % 2][at / 2];
+        let (group, keys, mut ring) = (
+            Blocks::<S>::ABREAST * S::u64s::LEN,
+            self.round_keys(),
+            [[0; RING + 1]; 2],
+        );
+        let (mut out, mut used) = (out.iter_mut(), (position % 2) as usize);
+        for first in (position / 2..).step_by(group) {
+            let mut blocks = Blocks::new(simd, first, self.branch);
+            for key in keys {
+                blocks.round(key);
+            }
+            blocks.store(&mut ring, 0);
+            for (at, draw) in (std::mem::take(&mut used)..2 * group).zip(&mut out) {
+                *draw = ring[at % 2][at / 2];
+            }
+            if out.len() == 0 {
+                return;
             }
         }
     }
 
+    /// The integer rounds of one group of blocks alternate with the floating-point work on an earlier
+    /// group, which keeps more of the CPU busy than either would.
     #[inline(always)]
     pub fn normals<S: Simd>(self, simd: S, position: u64, out: &mut [f32]) {
-        let mut halves = [[0; BATCH]; 2];
-        let (lanes, odd) = (S::u64s::LEN, (position % 2) as usize);
-        // After an odd number of draws, each normal straddles two blocks.
-        let step = BATCH - odd * 2 * lanes;
-        for (i, out) in out.chunks_mut(step).enumerate() {
-            self.blocks(
-                simd,
-                position / 2 + (i * step) as u64,
-                out.len() + odd,
-                &mut halves,
+        let (lanes, keys, mut ring) = (S::u64s::LEN, self.round_keys(), [[0; RING + 1]; 2]);
+        let abreast = Blocks::<S>::ABREAST;
+        let (group, odd) = (abreast * lanes, (position % 2) as usize);
+        let mut spare = [0.0; MOST_ABREAST * MAX_LANES / 2];
+        for made in (0..out.len() + LAG * group).step_by(group) {
+            // Chosen first: a branch further down would pull the two kinds of work apart.
+            let whole = made
+                .checked_sub(LAG * group)
+                .and_then(|done| out.get_mut(done..done + group));
+            let out = whole.unwrap_or(&mut spare[..group]);
+            // After an odd number of draws, each normal straddles two blocks.
+            let at = (made + RING - LAG * group) % RING;
+            let (radii, angles) = (
+                &ring[odd][at..][..group],
+                &ring[1 - odd][at + odd..][..group],
             );
-            let radii = halves[odd].chunks_exact(2 * lanes);
-            let angles = halves[1 - odd][odd..].chunks_exact(2 * lanes);
-            for ((out, radii), angles) in out.chunks_mut(2 * lanes).zip(radii).zip(angles) {
-                let low = normal(simd, &radii[..lanes], &angles[..lanes]);
-                let high = normal(simd, &radii[lanes..], &angles[lanes..]);
-                store_some(low.narrow(high), out);
+            let mut blocks = Blocks::new(simd, position / 2 + made as u64, self.branch);
+            let mut logs = [[S::f64s::splat(simd, 0.0); 2]; MOST_ABREAST];
+            let mut normals = [S::f64s::splat(simd, 0.0); MOST_ABREAST];
+            for i in 0..abreast {
+                logs[i] = reduce(simd, &radii[i * lanes..][..lanes]);
+            }
+            blocks.three_rounds(&keys);
+            for i in 0..abreast {
+                normals[i] = radius(simd, logs[i]);
+            }
+            blocks.three_rounds(&keys[3..]);
+            blocks.round(keys[6]);
+            for i in 0..abreast {
+                normals[i] *= cosine(simd, &angles[i * lanes..][..lanes]);
+            }
+            blocks.three_rounds(&keys[7..]);
+            blocks.store(&mut ring, made % RING);
+            for (i, &[low, high]) in normals[..abreast].as_chunks().0.iter().enumerate() {
+                low.narrow(high)
+                    .store_slice(&mut out[2 * i * lanes..][..2 * lanes]);
             }
         }
+        let (whole, rest) = (out.len() / group * group, out.len() % group);
+        out[whole..].copy_from_slice(&spare[..rest]);
     }
 
-    /// The first and the second draw of at least `count` blocks.
     #[inline(always)]
-    fn blocks<S: Simd>(self, simd: S, first: u64, count: usize, halves: &mut [[u64; BATCH]; 2]) {
-        let lanes = S::u64s::LEN;
-        let mut counter = S::u64s::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7][..lanes]) + first;
-        for at in (0..count).step_by(ABREAST * lanes) {
-            // Each word lives in the low half of a lane, under bits that mean nothing.
-            let branch = S::u64s::splat(simd, self.branch);
-            let mut blocks = [[branch; 4]; ABREAST];
-            for block in &mut blocks {
-                *block = [counter, counter >> 32, branch, branch >> 32];
-                counter += lanes as u64;
-            }
-            for round in 0..ROUNDS {
-                let low_key = self.key.wrapping_add(round * KEY_STEPS[0]);
-                let high_key = (self.key >> 32) + round * KEY_STEPS[1];
-                for block in &mut blocks {
-                    let p = (block[0] & WORD) * MULTIPLIERS[0];
-                    let q = (block[2] & WORD) * MULTIPLIERS[1];
-                    *block = [
-                        (q >> 32) ^ block[1] ^ low_key,
-                        q,
-                        (p >> 32) ^ block[3] ^ high_key,
-                        p,
-                    ];
-                }
-            }
-            for (i, block) in blocks.iter().enumerate() {
-                for (half, draws) in halves.iter_mut().enumerate() {
-                    let draw = (block[2 * half] << 32) | (block[2 * half + 1] & WORD);
-                    draw.store_slice(&mut draws[at + i * lanes..][..lanes]);
-                }
-            }
+    fn round_keys(self) -> [[u64; 2]; ROUNDS] {
+        let mut keys = [[self.key, self.key >> 32]; ROUNDS];
+        for round in 1..ROUNDS {
+            let [low, high] = keys[round - 1];
+            keys[round] = [low.wrapping_add(KEY_STEPS[0]), high + KEY_STEPS[1]];
         }
+        keys
     }
 }
 
-/// Box-Muller, cosine twin only.
+/// A group of consecutive blocks. Each word lives in the low half of a lane, under bits that mean nothing.
+struct Blocks<S: Simd>([[S::u64s; 4]; MOST_ABREAST]);
+
+impl<S: Simd> Blocks<S> {
+    /// Vectors worked on together, to hide the latency of the rounds. The widest come with more registers.
+    const ABREAST: usize = if S::u32s::LEN == MAX_LANES {
+        MOST_ABREAST
+    } else {
+        2
+    };
+
+    #[inline(always)]
+    fn new(simd: S, first: u64, branch: u64) -> Self {
+        let lanes = S::u64s::LEN;
+        let mut counter = S::u64s::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7][..lanes]) + first;
+        let branch = S::u64s::splat(simd, branch);
+        let mut blocks = [[branch; 4]; MOST_ABREAST];
+        for block in &mut blocks {
+            *block = [counter, counter >> 32, branch, branch >> 32];
+            counter += lanes as u64;
+        }
+        Self(blocks)
+    }
+
+    /// Written out, since the compiler would keep a loop that spills registers.
+    #[inline(always)]
+    fn three_rounds(&mut self, keys: &[[u64; 2]]) {
+        self.round(keys[0]);
+        self.round(keys[1]);
+        self.round(keys[2]);
+    }
+
+    #[inline(always)]
+    fn round(&mut self, key: [u64; 2]) {
+        for block in &mut self.0[..Self::ABREAST] {
+            let p = (block[0] & WORD) * MULTIPLIERS[0];
+            let q = (block[2] & WORD) * MULTIPLIERS[1];
+            *block = [
+                (q >> 32) ^ block[1] ^ key[0],
+                q,
+                (p >> 32) ^ block[3] ^ key[1],
+                p,
+            ];
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, ring: &mut Ring, at: usize) {
+        let lanes = S::u64s::LEN;
+        for (half, draws) in ring.iter_mut().enumerate() {
+            for (block, out) in self
+                .0
+                .iter()
+                .zip(draws[at..at + Self::ABREAST * lanes].chunks_exact_mut(lanes))
+            {
+                ((block[2 * half] << 32) | (block[2 * half + 1] & WORD)).store_slice(out);
+            }
+        }
+        ring[0][RING] = ring[0][0];
+    }
+}
+
+/// Writes each uniform as `m * 2^e`, and gives `s` and `-2 ln 2^e`.
 #[inline(always)]
-fn normal<S: Simd>(simd: S, radii: &[u64], angles: &[u64]) -> S::f64s {
+fn reduce<S: Simd>(simd: S, draws: &[u64]) -> [S::f64s; 2] {
     const MANTISSA: u64 = (1 << 52) - 1;
     const TWO_TO_52: f64 = (1u64 << 52) as f64;
-    let scaled: S::f64s = (S::u64s::from_slice(simd, radii) >> 11).to_float();
+    let scaled: S::f64s = (S::u64s::from_slice(simd, draws) >> 11).to_float();
     let bits = scaled.to_bits() + (1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
     let exponent =
         S::f64s::from_bits((bits >> 52) | TWO_TO_52.to_bits()) - (TWO_TO_52 + 1023.0 + 53.0);
     let m = S::f64s::from_bits((bits & MANTISSA) + FRAC_1_SQRT_2.to_bits());
-    let s = (m - 1.0) / (m + 1.0);
-    let radius = s
-        .mul_add_precise(horner(simd, s * s, LOG), exponent * (-2.0 * LN_2))
-        .sqrt();
+    [(m - 1.0) / (m + 1.0), exponent * (-2.0 * LN_2)]
+}
 
-    let turns = S::f64s::from_bits((S::u64s::from_slice(simd, angles) >> 12) | 1f64.to_bits());
+/// `sqrt(-2 ln u)` of a reduced uniform.
+#[inline(always)]
+fn radius<S: Simd>(simd: S, [s, octaves]: [S::f64s; 2]) -> S::f64s {
+    s.mul_add_precise(horner(simd, s * s, LOG), octaves).sqrt()
+}
+
+/// `cos(2πu)`.
+#[inline(always)]
+fn cosine<S: Simd>(simd: S, draws: &[u64]) -> S::f64s {
+    let turns = S::f64s::from_bits((S::u64s::from_slice(simd, draws) >> 12) | 1f64.to_bits());
     let x = (turns - 1.5).abs() - 0.25;
-    radius * (x * horner(simd, x * x, SINE))
+    x * horner(simd, x * x, SINE)
 }

@@ -1,12 +1,12 @@
 //! Builds a repertoire by an evolution strategy that climbs novelty (NS-ES; Conti and others, 2018).
 
-use super::{Elite, Repertoire, novelty::Archive};
+use super::{Repertoire, novelty::Archive};
 use crate::sandbox::{
     BuildParams, Isa, POLICY_DIM, World,
     end::End,
-    kernel::{Roller, Terrain},
+    kernel::{Outcome, Roller, Terrain},
     moments::Moments,
-    policy::{Candidate, ZERO_POLICY, climb},
+    policy::{Candidate, Policy, ZERO_POLICY, climb},
     random::{Stream, Usage},
 };
 
@@ -43,58 +43,55 @@ pub fn build(
     stream: &mut Stream,
     progress: &(impl Fn(u64) + ?Sized),
 ) -> Repertoire {
-    let isa = stream.isa();
-    let mut collector = Collector {
-        isa,
-        world,
-        roller: Roller::new(isa, &Terrain::new(&world)).with_settle(),
-        repertoire: Repertoire::default(),
-    };
+    let (isa, sigma) = (stream.isa(), params.sigma as f32);
+    let mut collector = Collector::new(isa, world);
+    let mut roller = Roller::new(isa, &Terrain::new(&world)).with_settle();
     let mut archive = Archive::default();
-    let mut noise = vec![ZERO_POLICY];
-    stream.noise(&mut noise);
-    let mut centre = Candidate::scaled(&noise[0], init_scale).weights(isa);
+    let mut first = [ZERO_POLICY];
+    stream.noise(&mut first);
+    let mut centre = Candidate::scaled(&first[0], init_scale).weights(isa);
+    let [mut now, mut last] = [(); 2].map(|()| Brood::new(params));
+    let reseeds = |iteration: u64| iteration > 0 && iteration.is_multiple_of(params.reseed);
+    // The uniform of a reseed and the noise, which do not depend on what has been found.
+    let mut draw = |iteration, brood: &mut Brood| {
+        if iteration < params.iterations() {
+            brood.reseed = reseeds(iteration).then(|| stream.uniform());
+            brood.noise.resize(params.pairs, ZERO_POLICY);
+            stream.noise(&mut brood.noise);
+        }
+    };
+    draw(0, &mut now);
 
-    // A new centre waits for the next pairs to be rolled with, unless a reseed must see it first.
     for iteration in 0..params.iterations() {
-        let reseed = iteration > 0 && iteration % params.reseed == 0;
-        if reseed {
-            archive.add(&collector.collect(&[Candidate::plain(&centre)])[0]);
-            let position = collector.repertoire.position_at(stream.uniform());
+        if let Some(uniform) = now.reseed {
+            archive.add(&collector.catch_up(&last, &centre));
+            let position = collector.repertoire.position_at(uniform);
             centre = *collector.repertoire.elite(position).weights;
         }
-        noise.resize(params.pairs, ZERO_POLICY);
-        stream.noise(&mut noise);
-        let waiting = (!reseed).then_some(Candidate::plain(&centre));
-        let pairs = Candidate::pairs(&centre, &noise, params.sigma as f32);
-        let ends = collector.collect(&waiting.into_iter().chain(pairs).collect::<Vec<_>>());
-        let (waiting, pairs) = ends.split_at(usize::from(!reseed));
-        waiting.iter().for_each(|end| archive.add(end));
-
-        let novelties = archive.novelties(isa, params.neighbours, pairs);
-        let gains = novelties
-            .as_chunks()
-            .0
-            .iter()
-            .map(|[plus, minus]| plus - minus);
-        let scale = Moments::of(gains.clone()).deviation + 1e-9;
-        let gains: Vec<_> = gains.map(|gain| gain / scale).collect();
-        climb(
-            isa,
-            &mut centre,
-            &noise,
-            &gains,
-            params.alpha as f32 / params.pairs as f32,
+        // Only the pairs lie on the way to the next centre. An idle thread can do the rest.
+        let (pairs, ()) = rayon::join(
+            || roller.roll_pairs(&centre, &now.noise, sigma),
+            || {
+                if now.reseed.is_none() {
+                    archive.add(&collector.catch_up(&last, &centre));
+                }
+                draw(iteration + 1, &mut last);
+            },
         );
+        now.centre = centre;
+        now.outcomes.clear();
+        now.outcomes.extend(pairs);
+        let gains = gains(&archive.novelties(isa, params.neighbours, pairs));
+        let rate = params.alpha as f32 / params.pairs as f32;
+        climb(isa, &mut centre, &now.noise, &gains, rate);
+        std::mem::swap(&mut now, &mut last);
         progress(params.iteration_cost());
     }
-    collector.collect(&[Candidate::plain(&centre)]);
+    collector.catch_up(&last, &centre);
 
     for spent in (0..params.leftover()).step_by(LEFTOVER_CHUNK as usize) {
-        noise.resize(
-            (params.leftover() - spent).min(LEFTOVER_CHUNK) as usize,
-            ZERO_POLICY,
-        );
+        let count = (params.leftover() - spent).min(LEFTOVER_CHUNK);
+        let mut noise = vec![ZERO_POLICY; count as usize];
         stream.noise(&mut noise);
         let fresh = noise
             .iter()
@@ -105,6 +102,37 @@ pub fn build(
     collector.repertoire
 }
 
+fn gains(novelties: &[f32]) -> Vec<f32> {
+    let gains = novelties
+        .as_chunks()
+        .0
+        .iter()
+        .map(|[plus, minus]| plus - minus);
+    let scale = Moments::of(gains.clone()).deviation + 1e-9;
+    gains.map(|gain| gain / scale).collect()
+}
+
+/// The pairs of one iteration.
+struct Brood {
+    reseed: Option<f64>,
+    centre: Policy,
+    sigma: f32,
+    noise: Vec<Policy>,
+    outcomes: Vec<Outcome>,
+}
+
+impl Brood {
+    fn new(params: &BuildParams) -> Self {
+        Self {
+            reseed: None,
+            centre: ZERO_POLICY,
+            sigma: params.sigma as f32,
+            noise: Vec::new(),
+            outcomes: Vec::new(),
+        }
+    }
+}
+
 struct Collector {
     isa: Isa,
     world: World,
@@ -113,14 +141,31 @@ struct Collector {
 }
 
 impl Collector {
-    /// Rolls the candidates and offers each to the repertoire.
-    fn collect(&mut self, candidates: &[Candidate]) -> Vec<End> {
-        let outcomes = self.roller.roll(candidates);
-        for (candidate, outcome) in candidates.iter().zip(outcomes) {
-            let elite = || Elite::new(candidate.weights(self.isa), outcome, self.world);
-            self.repertoire
-                .offer(outcome.end.key(), outcome.settle, elite);
+    fn new(isa: Isa, world: World) -> Self {
+        Self {
+            isa,
+            world,
+            roller: Roller::new(isa, &Terrain::new(&world)).with_settle(),
+            repertoire: Repertoire::default(),
         }
-        outcomes.iter().map(|outcome| outcome.end).collect()
+    }
+
+    /// Offers a rolled brood to the repertoire, and then the centre that it led to.
+    fn catch_up(&mut self, brood: &Brood, centre: &Policy) -> End {
+        let pairs = Candidate::pairs(&brood.centre, &brood.noise, brood.sigma);
+        self.repertoire
+            .offer_rolled(self.isa, self.world, pairs.zip(&brood.outcomes));
+        self.collect(&[Candidate::plain(centre)])[0].end
+    }
+
+    /// Rolls the candidates and offers each to the repertoire.
+    fn collect(&mut self, candidates: &[Candidate]) -> &[Outcome] {
+        let outcomes = self.roller.roll(candidates);
+        self.repertoire.offer_rolled(
+            self.isa,
+            self.world,
+            candidates.iter().copied().zip(outcomes),
+        );
+        outcomes
     }
 }

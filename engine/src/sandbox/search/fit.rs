@@ -1,5 +1,7 @@
 //! Fits weights to one goal by an evolution strategy with mirrored noise (Salimans and others, 2017).
 
+use fearless_simd::dispatch;
+
 use crate::sandbox::{
     FitParams, POLICY_DIM,
     end::End,
@@ -32,8 +34,7 @@ impl Learner<POLICY_DIM> for Roller {
     }
 
     fn pair_ends(&mut self, weights: &Policy, noise: &[Policy], sigma: f32) -> Vec<End> {
-        let candidates: Vec<_> = Candidate::pairs(weights, noise, sigma).collect();
-        self.roll(&candidates)
+        self.roll_pairs(weights, noise, sigma)
             .iter()
             .map(|outcome| outcome.end)
             .collect()
@@ -70,7 +71,7 @@ pub fn fit<const N: usize, L: Learner<N>>(
         draws: 0,
         normals: L::vector_usage(stream).normals - N as u64,
     };
-    let mut noise = vec![[0.0; N]; pairs];
+    let (mut noise, mut gains) = (vec![[0.0; N]; pairs], vec![0.0; pairs]);
     let mut rest = stream.clone();
 
     for iteration in 0..iterations {
@@ -87,8 +88,9 @@ pub fn fit<const N: usize, L: Learner<N>>(
             let elapsed = iteration as f64 / params.iterations as f64;
             let [alpha, sigma] = [params.alpha, params.sigma].map(|rates| anneal(rates, elapsed));
             let ends = learner.pair_ends(&fit.weights, &noise, sigma);
-            let gain = |[plus, minus]: &[End; 2]| minus.score(goal) - plus.score(goal);
-            let gains: Vec<_> = ends.as_chunks().0.iter().map(gain).collect();
+            dispatch!(rest.isa().level(), _ => for (gain, [plus, minus]) in gains.iter_mut().zip(ends.as_chunks().0) {
+                *gain = minus.score(goal) - plus.score(goal);
+            });
             climb(
                 rest.isa(),
                 &mut fit.weights,

@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use crate::sandbox::{BC_DIM, Isa, end::End, lanes::store_some};
+use crate::sandbox::{BC_DIM, Isa, end::End, kernel::Outcome, lanes::store_some};
 
 #[derive(Default)]
 pub struct Archive(Vec<[f32; BC_DIM]>);
@@ -12,23 +12,29 @@ impl Archive {
         self.0.push(end.bc());
     }
 
-    pub fn novelties(&self, isa: Isa, neighbours: usize, ends: &[End]) -> Vec<f32> {
-        let mut novelties = vec![0.0; ends.len()];
-        dispatch!(isa.level(), simd => self.measure(simd, neighbours, ends, &mut novelties));
+    pub fn novelties(&self, isa: Isa, neighbours: usize, outcomes: &[Outcome]) -> Vec<f32> {
+        let mut novelties = vec![0.0; outcomes.len()];
+        dispatch!(isa.level(), simd => self.measure(simd, neighbours, outcomes, &mut novelties));
         novelties
     }
 
     #[inline(always)]
-    fn measure<S: Simd>(&self, simd: S, neighbours: usize, ends: &[End], novelties: &mut [f32]) {
+    fn measure<S: Simd>(
+        &self,
+        simd: S,
+        neighbours: usize,
+        outcomes: &[Outcome],
+        novelties: &mut [f32],
+    ) {
         let zero = S::f32s::splat(simd, 0.0);
         let mut smallest = vec![zero; neighbours.min(self.0.len())];
-        for (ends, novelties) in ends
+        for (outcomes, novelties) in outcomes
             .chunks(S::f32s::LEN)
             .zip(novelties.chunks_mut(S::f32s::LEN))
         {
             let mut own = [zero; BC_DIM];
-            for (lane, end) in ends.iter().enumerate() {
-                for (own, coordinate) in own.iter_mut().zip(end.bc()) {
+            for (lane, outcome) in outcomes.iter().enumerate() {
+                for (own, coordinate) in own.iter_mut().zip(outcome.end.bc()) {
                     own[lane] = coordinate;
                 }
             }

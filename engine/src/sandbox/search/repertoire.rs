@@ -68,6 +68,18 @@ impl Repertoire {
         }
     }
 
+    pub fn offer_rolled<'a>(
+        &mut self,
+        isa: Isa,
+        world: World,
+        rolled: impl Iterator<Item = (Candidate<'a>, &'a Outcome)>,
+    ) {
+        for (candidate, outcome) in rolled {
+            let elite = || Elite::new(candidate.weights(isa), outcome, world);
+            self.offer(outcome.end.key(), outcome.settle, elite);
+        }
+    }
+
     pub fn size(&self) -> usize {
         self.0.len()
     }
