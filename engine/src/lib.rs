@@ -1,5 +1,6 @@
 //! Sealed decision rules for experiments. `docs/architecture.md` is the map.
 
+pub mod analysis;
 pub mod data;
 pub mod digest;
 pub mod error;

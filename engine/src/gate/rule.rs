@@ -1,6 +1,6 @@
 //! The contract and the ladder, typed.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::{
     data::{Kind, Needs},
@@ -117,6 +117,7 @@ impl Typer<'_, '_> {
                 help,
             );
         }
+        self.acknowledgements(&path, rung);
         Rung {
             verdict: rung.verdict.clone(),
             class: self.class(&path, rung),
@@ -126,6 +127,23 @@ impl Typer<'_, '_> {
             rerolls: rung.rerolls,
             consequence: rung.consequence.clone(),
             path,
+        }
+    }
+
+    fn acknowledgements(&mut self, path: &SpecPath, rung: &spec::Rung) {
+        let clauses = rung.any.iter().chain(&rung.all).flat_map(IndexMap::keys);
+        let known: IndexSet<&str> = (clauses.map(String::as_str))
+            .chain([spec::Rung::ITSELF])
+            .collect();
+        for (name, reason) in &rung.acknowledge {
+            let path = path.at("acknowledge").at(name);
+            if !known.contains(name.as_str()) {
+                let problem = Problem::unknown(Spot::Key(path), "clause", name, &known);
+                self.compiler.problems.push(problem);
+            } else if reason.trim().is_empty() {
+                let help = "say why the flaw may stay, since the verdict prints it";
+                self.report(path, "an acknowledgement needs a reason", help);
+            }
         }
     }
 

@@ -24,6 +24,14 @@ pub struct Rung {
     pub rerolls: Option<u32>,
     /// What happens next if this rung decides.
     pub consequence: Option<String>,
+    /// Why a flaw that `gatec check` proves may stay: a reason for each clause that can never fail or never hold, or under `rung` if the rung can never decide. The verdict prints them.
+    #[serde(default)]
+    pub acknowledge: IndexMap<String, String>,
+}
+
+impl Rung {
+    /// The key of `acknowledge` that stands for the rung itself.
+    pub const ITSELF: &str = "rung";
 }
 
 #[derive(
