@@ -8,6 +8,7 @@ pub mod expr;
 pub mod gate;
 pub mod ladder;
 pub mod limits;
+pub mod rehearsal;
 pub mod sandbox;
 pub mod source;
 pub mod spec;

@@ -15,6 +15,14 @@ pub const CELLS: usize = 20_000_000;
 pub const ROLLOUTS: u64 = 100_000_000_000;
 /// Draws of one bootstrap or permutation test.
 pub const RESAMPLES: u32 = 1_000_000;
+pub const SCENARIOS: usize = 32;
+/// Made-up values in one run of a rehearsal, over all its measures.
+pub const MADE_UP_CELLS: usize = 10_000_000;
+/// Runs of one scenario, or of one point of a sweep.
+pub const REHEARSALS: u32 = 10_000_000;
+/// Steps of one `gatec rehearse`, each about one operation on one cell.
+pub const REHEARSAL_STEPS: u64 = 1_000_000_000_000;
+pub const SWEEP_POINTS: usize = 100;
 pub const TABLE_BYTES: u64 = 2 << 30;
 /// Rows above a table's header.
 pub const TITLE_ROWS: usize = 100;

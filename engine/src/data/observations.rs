@@ -114,12 +114,13 @@ impl Observations {
     #[must_use]
     pub fn along(&self, axis: AxisId, keep: impl Fn(u32) -> bool) -> Self {
         let field = self.grid.axes[axis].field;
-        self.rebuilt(|_, array| {
-            array
-                .axes
-                .contains(axis)
-                .then(|| array.filter(|cell| keep(cell.label(field))))
-        })
+        self.within(axis, |cell| keep(cell.label(field)))
+    }
+
+    /// Like [`Self::along`], but `keep` sees the whole cell.
+    #[must_use]
+    pub fn within(&self, axis: AxisId, keep: impl Fn(Cell) -> bool) -> Self {
+        self.rebuilt(|_, array| array.axes.contains(axis).then(|| array.filter(&keep)))
     }
 
     fn rebuilt(&self, change: impl Fn(MeasureId, &Array) -> Option<Array>) -> Self {

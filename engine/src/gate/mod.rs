@@ -4,6 +4,7 @@ mod cost;
 mod grid;
 mod report;
 mod rule;
+pub mod scenarios;
 mod sections;
 
 use std::collections::BTreeSet;
@@ -11,9 +12,10 @@ use std::collections::BTreeSet;
 pub use cost::Cost;
 pub use report::{Column, Report};
 pub use rule::{Clause, Join, Rule, Rung};
+pub use scenarios::Scenario;
 
 use crate::{
-    data::{Grid, MeasureId, Needs},
+    data::{AxisId, Grid, MeasureId, Needs},
     error::{Error, Result},
     expr::{Compiler, Program, Scope},
     sandbox::Design,
@@ -32,6 +34,8 @@ pub struct Gate {
     pub reports: Vec<Report>,
     /// The columns of `[screen]`.
     pub screen: Vec<Column>,
+    /// In the order of their names.
+    pub scenarios: Vec<Scenario>,
     /// The statistics and constants that an expression or a formula reads, such as `win` or `bars.win`.
     pub read: BTreeSet<String>,
     /// Problems that are not errors.
@@ -77,6 +81,7 @@ impl Gate {
             rule: Rule::default(),
             reports: Vec::new(),
             screen: Vec::new(),
+            scenarios: Vec::new(),
             read: BTreeSet::new(),
             notices: Vec::new(),
         };
@@ -85,6 +90,7 @@ impl Gate {
             gate.compile_expressions(untyped, &mut Vec::new());
         }
         gate.compile_expressions(BTreeSet::new(), problems);
+        gate.compile_scenarios(problems);
         problems.extend(table::check(&gate.spec, &gate.grid));
         problems.extend(command::check(&gate.spec, document, &gate.grid));
         match gate.resolve(gate.spec.seeds(), &gate.scope) {
@@ -141,6 +147,16 @@ impl Gate {
                 .set_labels(axis, seeds.iter().map(u64::to_string).collect());
         }
         grid
+    }
+
+    /// The `goal` axis and how many of its labels a cell has before escalation, if there is any.
+    pub fn first_goals(&self) -> Option<(AxisId, u32)> {
+        let sandbox = self
+            .spec
+            .escalate
+            .as_ref()
+            .and(self.spec.sandbox.as_ref())?;
+        Some((self.grid.axes.find("goal")?, sandbox.goals.count()))
     }
 
     pub fn is_blind(&self, needs: &Needs) -> bool {

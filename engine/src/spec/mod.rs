@@ -4,6 +4,7 @@ mod arm;
 mod command;
 mod contract;
 mod document;
+mod kinds;
 mod measures;
 mod path;
 mod problem;
@@ -11,6 +12,7 @@ mod root;
 mod rung;
 mod sandbox;
 mod scalar;
+mod scenario;
 pub mod schema;
 mod table;
 
@@ -27,4 +29,5 @@ pub use sandbox::{
     Build, Descriptor, DescriptorKind, Fit, Repertoire, RepertoireKind, Sandbox, Target,
 };
 pub use scalar::{IntegerOrText, Scalar};
+pub use scenario::{Distribution, DistributionKind, Scenario, Term};
 pub use table::{Decimal, Delimiter, Table};

@@ -1,12 +1,12 @@
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
 use super::{
-    Arm, Command, Contract, Escalate, IntegerOrText, Licence, Rung, Sandbox, Screen, SpecPath,
-    Table,
+    Arm, Command, Contract, Escalate, IntegerOrText, Licence, Rung, Sandbox, Scenario, Screen,
+    SpecPath, Table,
 };
 
 /// One gate: an experiment, and the rule that turns its numbers into a verdict.
@@ -85,6 +85,9 @@ pub struct Spec {
     /// Tables to publish with the verdict, each a set of named expressions.
     #[serde(default)]
     pub report: IndexMap<String, IndexMap<String, String>>,
+    /// Made-up worlds for `gatec rehearse`, by name. The verdict shows its chance of GO in each.
+    #[serde(default)]
+    pub scenarios: BTreeMap<String, Scenario>,
 }
 
 impl Spec {

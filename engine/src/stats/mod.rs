@@ -28,6 +28,6 @@ pub use distributions::{beta_cdf, beta_ppf, norm_cdf, norm_ppf, t_cdf, t_ppf};
 pub use permutation::{Resampling, permutation_p, permutation2_p};
 pub use proportions::{newcombe, prop_z_p, wilson};
 pub use rank_tests::{mann_whitney_p, prob_improvement, wilcoxon_p};
-pub use resampler::Resampler;
+pub use resampler::{Resampler, seed_of};
 pub use side::Side;
 pub use student::{t_ci, t_p, tost_p, welch_ci, welch_p, welch_tost_p};

@@ -77,6 +77,14 @@ impl Resampler {
     }
 }
 
+/// A seed of their own for some names: FNV-1a, started from `base`.
+pub fn seed_of<'a>(base: u64, names: impl IntoIterator<Item = &'a str>) -> u64 {
+    let bytes = names.into_iter().flat_map(|name| name.bytes().chain([0]));
+    bytes.fold(base, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
 /// 2^64 modulo `outcomes`: the words that are left over when each outcome has an equal share.
 fn biased_words(outcomes: u64) -> u64 {
     outcomes.wrapping_neg() % outcomes

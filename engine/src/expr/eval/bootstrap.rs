@@ -175,14 +175,9 @@ impl Units {
             .chunk_by(|a, b| a.project(stratum_mask) == b.project(stratum_mask))
             .map(|stratum| {
                 end += stratum.len();
-                let labels = bootstrap
-                    .strata
-                    .iter()
-                    .flat_map(|axis| axes.label(axis, stratum[0]).bytes().chain([0]));
-                // FNV-1a from the spec's seed, so that a stratum's draws follow from its own labels.
-                let seed = labels.fold(bootstrap.resampling.seed, |hash, byte| {
-                    (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-                });
+                // A stratum's draws follow from its own labels.
+                let labels = (bootstrap.strata.iter()).map(|axis| axes.label(axis, stratum[0]));
+                let seed = stats::seed_of(bootstrap.resampling.seed, labels);
                 (end - stratum.len()..end, seed)
             });
         Self {

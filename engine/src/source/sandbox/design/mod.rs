@@ -7,8 +7,7 @@ use super::measure::BC;
 use crate::{
     expr::{Formula, Scope, parse},
     sandbox::{DescriptorDesign, DescriptorKind, Design},
-    spec::{Document, IntegerOrText, Problem, Sandbox, Spec, SpecPath, Spot},
-    words::{listed, quoted},
+    spec::{Document, IntegerOrText, Problem, Sandbox, Spec, SpecPath},
 };
 
 const INIT_SCALE: f64 = 0.5;
@@ -118,27 +117,7 @@ impl Resolver<'_> {
 
     /// Holds a table to the keys of its kind, since a key that does nothing would mislead its reader.
     fn keys(&mut self, path: &SpecPath, kind: &str, required: &[&str], optional: &[&str]) {
-        let written = self.document.get(path).as_object();
-        let kind_name = written.and_then(|keys| keys.get(kind)?.as_str());
-        let kind_name = quoted(kind_name.unwrap_or_default());
-        for key in required
-            .iter()
-            .filter(|&&key| !self.document.has(&path.at(key)))
-        {
-            let message = format!("missing key `{key}`, which {kind_name} needs");
-            self.problems
-                .push(Problem::new(Spot::Key(path.clone()), message));
-        }
-        let allowed = [required, optional].concat();
-        for key in written.into_iter().flat_map(|keys| keys.keys()) {
-            if key != kind && !allowed.contains(&key.as_str()) {
-                let problem = Problem::new(
-                    Spot::Key(path.at(key)),
-                    format!("{kind_name} takes no `{key}`"),
-                );
-                let help = format!("it takes {}", listed(allowed.iter().map(quoted)));
-                self.problems.push(problem.help(help));
-            }
-        }
+        let problems = self.document.check_keys(path, kind, required, optional);
+        self.problems.extend(problems);
     }
 }
