@@ -23,6 +23,7 @@ pub const REHEARSALS: u32 = 10_000_000;
 /// Steps of one `gatec rehearse`, each about one operation on one cell.
 pub const REHEARSAL_STEPS: u64 = 1_000_000_000_000;
 pub const SWEEP_POINTS: usize = 100;
+pub const SWEPT_SEEDS: usize = 10_000;
 pub const TABLE_BYTES: u64 = 2 << 30;
 /// Rows above a table's header.
 pub const TITLE_ROWS: usize = 100;

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::json;
+
 use crate::{
     data::{Kind, MeasureId, Origin},
+    error::Result,
     expr::{Cellwise, NodeId, Op, Program},
     gate::{
         Gate, Scenario,
@@ -17,19 +20,17 @@ use crate::{
 const OPEN_SIZES: [u32; 5] = [1000, 10, 5, 3, 3];
 const TRIALS: f64 = 100.0;
 
-/// The scenario of a gate that has none: it leaves every measure to its default.
-pub fn built_in(gate: &Gate) -> Scenario {
-    let open = gate.grid.axes.open();
-    let size = OPEN_SIZES[open.len().clamp(1, OPEN_SIZES.len()) - 1];
-    Scenario {
-        name: "built-in".to_owned(),
-        about: None,
-        hypothesis_holds: false,
-        sizes: open.iter().map(|axis| (axis, size)).collect(),
-        grid: gate.grid.clone(),
-        program: Program::default(),
-        recipes: Vec::new(),
+/// The gate, with a scenario of nothing but defaults if it has none.
+pub fn with_built_in(gate: Gate) -> Result<Gate> {
+    if !gate.scenarios.is_empty() {
+        return Ok(gate);
     }
+    let (axes, mut document) = (&gate.grid.axes, gate.document);
+    let size = OPEN_SIZES[axes.open().len().clamp(1, OPEN_SIZES.len()) - 1];
+    let sizes: BTreeMap<_, _> = axes.names(axes.open()).map(|name| (name, size)).collect();
+    document.value["scenarios"] =
+        json!({ "built-in": { "hypothesis_holds": false, "sizes": sizes } });
+    Gate::compile(document)
 }
 
 /// What the expressions need a number to be.

@@ -6,12 +6,17 @@ mod defaults;
 mod maker;
 mod odds;
 mod outcome;
+mod pilot;
 mod source;
 mod stage;
+mod sweep;
 mod work;
 
 pub use chance::Chance;
-pub use defaults::built_in;
+pub use defaults::with_built_in;
 pub use odds::{Odds, odds};
 pub use outcome::{Blocker, Outcome, VerdictChance};
+pub use pilot::{Finding, Pilot, pilot, pilot_seeds};
 pub use stage::Stage;
+pub use sweep::{Curve, Point, Sweep};
+pub use work::runs;

@@ -4,8 +4,8 @@ use super::{Chance, Stage, work::affordable_runs};
 use crate::{error::Result, gate::Gate};
 
 /// Steps for all of a gate's scenarios: what a small gate is given, and what no gate may pass.
-const BRIEF: u64 = 40_000_000;
-const LONGEST: u64 = 1_000_000_000;
+const BRIEF: u64 = 30_000_000;
+const LONGEST: u64 = 600_000_000;
 /// Runs that are worth more than a brief wait, and the fewest that say anything.
 const ENOUGH_RUNS: u32 = 1_000;
 const FEWEST_RUNS: u32 = 50;

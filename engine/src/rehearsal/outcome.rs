@@ -19,6 +19,8 @@ pub struct Outcome {
     pub scenario: String,
     pub about: Option<String>,
     pub hypothesis_holds: bool,
+    /// How many labels each open axis had.
+    pub sizes: BTreeMap<String, u32>,
     pub runs: u32,
     /// Any verdict of the class `go`.
     pub go: Chance,
@@ -155,6 +157,9 @@ impl Tally {
             scenario: scenario.name.clone(),
             about: scenario.about.clone(),
             hypothesis_holds: scenario.hypothesis_holds,
+            sizes: (scenario.sizes.iter())
+                .map(|(&axis, &size)| (gate.grid.axes[axis].name.clone(), size))
+                .collect(),
             runs: self.runs,
             go: self.go(),
             verdicts: verdicts.into_iter().map(verdict).collect(),

@@ -13,7 +13,7 @@ use crate::{
     gate::{Clause, Gate, Join, Scenario},
     ladder::climb,
     spec::Class,
-    words::{counted, listed, quoted},
+    words::{listed, quoted},
 };
 
 /// A gate and a scenario, with the gaps between them filled.
@@ -139,15 +139,5 @@ impl Stage {
         scenario
             .recipes
             .retain(|recipe| needed.contains(&recipe.measure));
-        if !gate.spec.scenarios.contains_key(&scenario.name) {
-            self.assumptions
-                .extend(scenario.sizes.iter().map(|(&axis, &size)| {
-                    format!(
-                        "`{}` has {}",
-                        gate.grid.axes[axis].name,
-                        counted(size, "label")
-                    )
-                }));
-        }
     }
 }

@@ -1,10 +1,14 @@
 //! What a rehearsal costs, in steps of about one operation on one cell. It comes from the spec and
 //! not from a clock, so that every machine makes the same number of runs.
 
+use super::Stage;
 use crate::{
+    error::{Error, Result},
     expr::{Cellwise, NodeId, Op, Program, Reducer},
     gate::{Gate, Scenario},
+    limits,
     spec::DistributionKind as Family,
+    words::counted,
 };
 
 const NODE: f64 = 60.0;
@@ -13,6 +17,22 @@ const DISTRIBUTION: f64 = 2_500.0;
 /// Working out which cells pair with which, against doing the arithmetic.
 const INDEXING: f64 = 8.0;
 const ROUND_RUNS: [u32; 11] = [10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20, 10, 1];
+
+/// What `gatec rehearse` spends unless it is told how many runs to make.
+const UNASKED: u64 = 15_000_000_000;
+
+/// How many runs each of the stages gets.
+pub fn runs<'a>(stages: impl IntoIterator<Item = &'a Stage>, asked: Option<u32>) -> Result<u32> {
+    let steps = (stages.into_iter().map(Stage::steps)).fold(0, u64::saturating_add);
+    let runs = asked.unwrap_or_else(|| affordable_runs(steps, UNASKED).max(10));
+    let most = limits::REHEARSAL_STEPS / steps.max(1);
+    if u64::from(runs) > most {
+        let limit = counted(limits::REHEARSAL_STEPS, "step");
+        let error = Error::failed(format!("this rehearsal is past the limit of {limit}"));
+        return Err(error.help(format!("it allows {}", counted(most, "run"))));
+    }
+    Ok(runs)
+}
 
 /// The most runs, of a round number up to 10,000, that fit in `budget`.
 pub fn affordable_runs(steps: u64, budget: u64) -> u32 {

@@ -150,7 +150,8 @@ impl Gate {
         let measures = self.made_up(scenario).into_iter();
         let used: AxisSet = (measures.flat_map(|id| self.grid[id].domain.axes().iter())).collect();
         let lacking = axes.names(used.shared(axes.open()));
-        for name in lacking.filter(|name| !self.document.has(&path.at("sizes").at(*name))) {
+        for name in lacking.filter(|name| self.document.get(&path.at("sizes").at(*name)).is_null())
+        {
             let message = format!("the scenario gives the open axis `{name}` no size");
             let help = format!("add {}", quoted(format!("sizes.{name} = 100")));
             problems.push(Problem::new(Spot::Key(path.clone()), message).help(help));

@@ -1,0 +1,244 @@
+//! The same rehearsal at several values of one number in the spec.
+
+use std::{collections::BTreeMap, str::FromStr};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Outcome, Stage, work};
+use crate::{
+    data::value::{self, number_text},
+    error::{Cause, Error, Result},
+    gate::{Gate, Scenario},
+    limits,
+    spec::SpecPath,
+    stats::paper,
+    words::{counted, listed, quoted, suggest},
+};
+
+const STEPS_IN_A_RANGE: u32 = 10;
+/// Stands for the one effect of a scenario that has only one.
+const EFFECT: &str = "effect";
+const SEEDS: &str = "seeds";
+
+/// `seeds=3,5,10` or `accuracy.add.new=0..0.05`.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    key: String,
+    values: Values,
+}
+
+#[derive(Clone, Debug)]
+enum Values {
+    Listed(Vec<f64>),
+    Range(f64, f64),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Curve {
+    pub scenario: String,
+    pub key: String,
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Point {
+    pub value: f64,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+impl FromStr for Sweep {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let shape = "write a name and its values, as in `seeds=3,5,10` or `effect=0..0.05`";
+        let (key, values) = text.rsplit_once('=').ok_or(shape)?;
+        let number = |text: &str| {
+            let number = text.trim().parse().ok().filter(|x: &f64| x.is_finite());
+            number.ok_or_else(|| format!("`{text}` is not a number"))
+        };
+        let values = match values.split_once("..") {
+            Some((from, to)) => Values::Range(number(from)?, number(to)?),
+            None if values.split(',').count() > limits::SWEEP_POINTS => {
+                let limit = counted(limits::SWEEP_POINTS, "value");
+                return Err(format!("this is past the limit of {limit}"));
+            }
+            None => Values::Listed(values.split(',').map(number).collect::<Result<_, _>>()?),
+        };
+        let key = key.trim().to_owned();
+        Ok(Self { key, values })
+    }
+}
+
+impl Sweep {
+    /// A curve for each of `scenarios` that has the number.
+    pub fn curves(
+        &self,
+        gate: &Gate,
+        scenarios: &[&Scenario],
+        runs: Option<u32>,
+    ) -> Result<Vec<Curve>> {
+        let knobs: Vec<_> = scenarios.iter().map(|s| knobs(gate, &s.name)).collect();
+        let mut staged = Vec::new();
+        for (scenario, knobs) in scenarios.iter().zip(&knobs) {
+            if let Some((key, path)) = self.knob(knobs)? {
+                let at = |value| Ok((value, stage_at(gate, &scenario.name, (key, path), value)?));
+                let stages = self.values(path).into_iter().map(at);
+                staged.push((scenario, key, stages.collect::<Result<Vec<_>>>()?));
+            }
+        }
+        if staged.is_empty() {
+            let known: indexmap::IndexSet<_> = knobs.iter().flat_map(BTreeMap::keys).collect();
+            let message = format!("there is no number `{}` to sweep", self.key);
+            return Err(Error::new(Cause::Usage, message).help(suggest(&self.key, known)));
+        }
+        let stages = staged.iter().flat_map(|(.., stages)| stages);
+        let runs = work::runs(stages.map(|(_, stage)| stage), runs)?;
+        let curves = staged.into_iter().map(|(scenario, key, stages)| {
+            let points = stages.into_iter().map(|(value, stage)| {
+                let outcome = stage.rehearse(runs)?;
+                Ok(Point { value, outcome })
+            });
+            Ok(Curve {
+                scenario: scenario.name.clone(),
+                key: key.clone(),
+                points: points.collect::<Result<_>>()?,
+            })
+        });
+        curves.collect()
+    }
+
+    fn knob<'a>(&self, knobs: &'a Knobs) -> Result<Option<(&'a String, &'a SpecPath)>> {
+        if self.key != EFFECT || knobs.contains_key(EFFECT) {
+            return Ok(knobs.get_key_value(&self.key));
+        }
+        let is_in =
+            |path: &SpecPath, table| path.matches(&["scenarios", "*", "measures", "*", table, "*"]);
+        let effects = knobs
+            .iter()
+            .filter(|(_, path)| is_in(path, "add") || is_in(path, "times"));
+        match effects.collect::<Vec<_>>()[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            ref several => {
+                let help = format!(
+                    "choose from {}",
+                    listed(several.iter().map(|e| quoted(e.0)))
+                );
+                Err(Error::new(Cause::Usage, "a scenario has more than one effect").help(help))
+            }
+        }
+    }
+
+    /// Ascending and distinct.
+    fn values(&self, path: &SpecPath) -> Vec<f64> {
+        let mut values = match self.values {
+            Values::Listed(ref values) => values.clone(),
+            Values::Range(from, to) => {
+                let counts: [&[_]; 4] = [
+                    &[SEEDS],
+                    &["sandbox", "goals", "count"],
+                    &["scenarios", "*", "sizes", "*"],
+                    &["scenarios", "*", "measures", "*", "trials"],
+                ];
+                let steps = f64::from(STEPS_IN_A_RANGE);
+                let is_wide =
+                    from.fract() == 0.0 && to.fract() == 0.0 && (to - from).abs() >= steps;
+                let is_whole = is_wide || counts.iter().any(|count| path.matches(count));
+                let at = |step| match paper::add(from, (to - from) * f64::from(step) / steps) {
+                    x if is_whole => x.round(),
+                    x => format!("{x:.11e}").parse().unwrap_or(x),
+                };
+                (0..=STEPS_IN_A_RANGE).map(at).collect()
+            }
+        };
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        values
+    }
+}
+
+/// The numbers that can be swept, by the names that the command line gives them.
+type Knobs = BTreeMap<String, SpecPath>;
+
+fn knobs(gate: &Gate, scenario: &str) -> Knobs {
+    fn leaves(value: &Value, name: String, path: SpecPath, into: &mut Knobs) {
+        let Some(table) = value.as_object() else {
+            return into.extend([(name, path)]);
+        };
+        let is_measure = path.matches(&["scenarios", "*", "measures", "*"]);
+        for (key, value) in table {
+            if !(is_measure && ["kind", "from", "ties"].contains(&key.as_str())) {
+                let name = if name.is_empty() {
+                    key.clone()
+                } else {
+                    format!("{name}.{key}")
+                };
+                leaves(value, name, path.at(key), into);
+            }
+        }
+    }
+    let (mut knobs, own) = (Knobs::new(), SpecPath::of("scenarios").at(scenario));
+    if !gate.spec.seeds().is_empty() {
+        knobs.insert(SEEDS.to_owned(), SpecPath::of(SEEDS));
+    }
+    if gate.spec.sandbox.is_some() {
+        knobs.insert(
+            "goals".to_owned(),
+            SpecPath::of("sandbox").at("goals").at("count"),
+        );
+    }
+    for (name, path) in [
+        ("bars", SpecPath::of("bars")),
+        ("", own.at("measures")),
+        ("", own.at("sizes")),
+    ] {
+        if gate.document.get(&path).is_object() {
+            leaves(gate.document.get(&path), name.to_owned(), path, &mut knobs);
+        }
+    }
+    knobs
+}
+
+/// The spec is compiled again with the value in place, so it meets every check that a written one does.
+fn stage_at(
+    gate: &Gate,
+    scenario: &str,
+    (key, path): (&str, &SpecPath),
+    value: f64,
+) -> Result<Stage> {
+    let is_whole = value.fract() == 0.0 && value.abs() < value::EXACT_BELOW;
+    let written = match path.matches(&[SEEDS]) {
+        true if !is_whole || !(1.0..=limits::SWEPT_SEEDS as f64).contains(&value) => {
+            let limit = counted(limits::SWEPT_SEEDS, "seed");
+            let message = format!(
+                "a sweep takes from 1 to {limit}, not {}",
+                number_text(value)
+            );
+            return Err(Error::new(Cause::Usage, message));
+        }
+        // Only labels: the registered ones stay so that an expression which selects one still can.
+        true => {
+            let seeds = gate.spec.seeds();
+            let more = (0..).filter(|seed| !seeds.contains(seed));
+            seeds
+                .iter()
+                .copied()
+                .chain(more)
+                .take(value as usize)
+                .collect()
+        }
+        false if is_whole => json!(value as i64),
+        false => json!(value),
+    };
+    let mut document = gate.document.clone();
+    document.value["scenarios"] = json!({ scenario: document.value["scenarios"][scenario] });
+    let keys = path.steps().iter().map(ToString::to_string);
+    *keys.fold(&mut document.value, |table, key| &mut table[key]) = written;
+    let gate = Gate::compile(document).map_err(|error| Error {
+        message: format!("with `{key}` at {}, {}", number_text(value), error.message),
+        ..error
+    })?;
+    Ok(Stage::new(&gate, &gate.scenarios[0]))
+}
