@@ -154,7 +154,7 @@ impl Cellwise {
             .map(|entry| (entry.0, entry.2))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, a: &[f64]) -> f64 {
         if a.iter().any(|argument| argument.is_nan()) {
             return self.apply_with_gaps(a);

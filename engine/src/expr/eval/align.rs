@@ -42,6 +42,7 @@ enum Positions {
     Listed(Vec<u32>),
 }
 
+#[derive(Clone, Copy)]
 pub struct Column<'a> {
     positions: &'a Positions,
     values: &'a [f64],
@@ -65,6 +66,21 @@ impl Column<'_> {
             .get(self.positions.get(at))
             .copied()
             .unwrap_or(value::UNDEFINED)
+    }
+
+    #[inline]
+    pub fn zip(self, other: Self, cells: usize, join: impl Fn(f64, f64) -> f64) -> Vec<f64> {
+        let ours = self.values.iter();
+        match (self.positions, other.positions) {
+            (Positions::Same, Positions::Same) => {
+                ours.zip(other.values).map(|(&a, &b)| join(a, b)).collect()
+            }
+            (Positions::Same, Positions::Single) => {
+                let b = other.get(0);
+                ours.map(|&a| join(a, b)).collect()
+            }
+            _ => Vec::from_iter((0..cells).map(|at| join(self.get(at), other.get(at)))),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Works out the nodes of a program over observations.
 
 mod align;
+mod apply;
 mod bootstrap;
 mod layouts;
 mod reduce;
@@ -8,7 +9,7 @@ mod sheet;
 
 use std::sync::Arc;
 
-use super::{Cellwise, Keep, NodeId, Op, Program};
+use super::{Keep, NodeId, Op, Program};
 use crate::{
     data::{Array, AxisId, Cell, Observations, value},
     error::Result,
@@ -138,45 +139,5 @@ impl<'a> Evaluator<'a> {
             .zip(0..)
             .map(|(label, at)| (Cell::ORIGIN.with(known.field, at), value(at, label)));
         Array::from_pairs(axis.into(), pairs)
-    }
-
-    fn apply(&mut self, function: Cellwise, arguments: &[NodeId]) -> Result<Array> {
-        let arrays = arguments
-            .iter()
-            .map(|&argument| self.value(argument))
-            .collect::<Result<Vec<_>>>()?;
-        let sides: Vec<_> = arrays
-            .iter()
-            .zip(arguments)
-            .map(|(array, &id)| array.side(self.program[id].has_data))
-            .collect();
-        let alignment = self.layouts.align(&self.observations.grid().axes, &sides)?;
-        let columns: Vec<_> = arrays
-            .iter()
-            .enumerate()
-            .map(|(at, array)| alignment.column(at, &array.values))
-            .collect();
-        let cells = 0..alignment.cells.len();
-        let values = match &columns[..] {
-            [a] => cells.map(|at| function.apply(&[a.get(at)])).collect(),
-            [a, b] => cells
-                .map(|at| function.apply(&[a.get(at), b.get(at)]))
-                .collect(),
-            _ => {
-                let mut row = [0.0; Cellwise::MOST_ARGUMENTS];
-                let values = cells.map(|at| {
-                    row.iter_mut()
-                        .zip(&columns)
-                        .for_each(|(value, column)| *value = column.get(at));
-                    function.apply(&row[..columns.len()])
-                });
-                values.collect()
-            }
-        };
-        Ok(Array {
-            axes: alignment.axes,
-            cells: alignment.cells.clone(),
-            values,
-        })
     }
 }
