@@ -1,5 +1,8 @@
 use std::{fmt::Display, io, path::Path};
 
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
 use crate::spec::Problems;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -68,6 +71,14 @@ impl Error {
 
     pub fn with_cause(self, cause: Cause) -> Self {
         Self { cause, ..self }
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let problems = self.problems.as_deref().map_or_else(Vec::new, Problems::to_json);
+        json!({ "message": self.message, "details": self.details, "help": self.help, "problems": problems })
+            .serialize(serializer)
     }
 }
 

@@ -35,3 +35,6 @@ pub const COLUMN_NESTING: usize = 8;
 pub const OUTPUT_BYTES: u64 = 1 << 30;
 /// One line of a cell's stdout.
 pub const OUTPUT_LINE_BYTES: u64 = 64 << 20;
+pub const NOTE_BYTES: usize = 64 << 10;
+/// Seeds in one call of `replicate`.
+pub const REPLICATE_SEEDS: usize = 10_000;

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{Document, SpecPath};
 use crate::{
@@ -88,6 +89,9 @@ pub struct Problems {
 }
 
 impl Problems {
+    /// More would only repeat one mistake, and slowly.
+    pub const MOST_SHOWN: usize = 200;
+
     pub fn new(document: &Document, problems: impl IntoIterator<Item = Problem>) -> Self {
         let distinct: indexmap::IndexSet<Problem> = problems.into_iter().collect();
         let mut located: Vec<_> = distinct
@@ -100,6 +104,15 @@ impl Problems {
             text: document.text.clone(),
             located,
         }
+    }
+
+    pub fn to_json(&self) -> Vec<Value> {
+        let shown = self.located.iter().take(Self::MOST_SHOWN).map(|(span, problem)| {
+            let (line, column) = self.position(span.start);
+            let Problem { severity, message, help, .. } = problem;
+            json!({ "severity": severity, "file": self.file, "line": line, "column": column, "message": message, "help": help })
+        });
+        shown.collect()
     }
 
     /// The line and column of a byte, from 1.

@@ -1,6 +1,6 @@
 use std::{
     fs::{self, File},
-    io::{BufRead, BufReader, Read, Seek, SeekFrom, Write},
+    io::{BufRead, BufReader, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
 
@@ -41,11 +41,12 @@ impl Run {
     }
 }
 
-/// How many cells a retry would not run again.
-pub fn saved_cells(work: &Path) -> usize {
-    let bytes = File::open(work.join(FILE)).map(|file| BufReader::new(file).bytes());
-    let bytes = bytes.into_iter().flatten().map_while(|byte| byte.ok());
-    bytes.filter(|&byte| byte == b'\n').count()
+/// The command of each cell that a retry would not run again.
+pub fn saved_cells(work: &Path) -> Vec<String> {
+    let lines = File::open(work.join(FILE)).map(|file| BufReader::new(file).lines());
+    let lines = lines.into_iter().flatten().map_while(|line| line.ok());
+    let runs = lines.filter_map(|line| serde_json::from_str::<Run>(&line).ok());
+    runs.map(|run| run.command).collect()
 }
 
 impl Saved {

@@ -1,0 +1,18 @@
+//! A verdict as Markdown and for the terminal. It renders a [`Dossier`] and decides nothing.
+
+mod dossier;
+mod headline;
+mod markdown;
+mod numbers;
+mod sentence;
+mod sheet;
+mod terminal;
+mod text;
+mod undefined;
+
+pub use dossier::{Dossier, Parent};
+pub use markdown::markdown;
+pub use numbers::Numbers;
+pub use sheet::Sheet;
+pub use terminal::{recurrence, summary};
+pub use text::Text;
