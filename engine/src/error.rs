@@ -76,7 +76,10 @@ impl Error {
 
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let problems = self.problems.as_deref().map_or_else(Vec::new, Problems::to_json);
+        let problems = self
+            .problems
+            .as_deref()
+            .map_or_else(Vec::new, Problems::to_json);
         json!({ "message": self.message, "details": self.details, "help": self.help, "problems": problems })
             .serialize(serializer)
     }

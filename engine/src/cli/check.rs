@@ -25,15 +25,24 @@ impl Check {
             match Place::of(&spec).and_then(|place| flow::check(&place)) {
                 Ok(Checked { gate, problems }) => {
                     diagnostics::show_problems(&problems);
-                    let warnings = problems.located.iter().filter(|(_, problem)| problem.severity == Severity::Warning);
+                    let warnings = problems
+                        .located
+                        .iter()
+                        .filter(|(_, problem)| problem.severity == Severity::Warning);
                     let (warnings, cost) = (counted(warnings.count(), "warning"), gate.cost());
-                    text += &format!("{}: no errors, {warnings}; a run costs at most {cost}\n", problems.file);
+                    text += &format!(
+                        "{}: no errors, {warnings}; a run costs at most {cost}\n",
+                        problems.file
+                    );
                     results.push(json!({ "spec": problems.file, "ok": true, "cost": cost, "problems": problems.to_json() }));
                 }
                 Err(error) => {
                     diagnostics::show_error(&error);
                     exit = exit.max(error.cause.into());
-                    let problems = error.problems.as_ref().map_or_else(Vec::new, |problems| problems.to_json());
+                    let problems = error
+                        .problems
+                        .as_ref()
+                        .map_or_else(Vec::new, |problems| problems.to_json());
                     results.push(json!({ "spec": spec.display().to_string(), "ok": false, "error": error.message, "problems": problems }));
                 }
             }

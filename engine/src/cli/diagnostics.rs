@@ -17,20 +17,37 @@ use crate::{
 const LONGEST_SNIPPET: usize = 2000;
 
 pub fn show_error(error: &Error) {
-    error.problems.iter().for_each(|problems| show_problems(problems));
-    let lines = [format!("error: {}", error.message)].into_iter()
+    error
+        .problems
+        .iter()
+        .for_each(|problems| show_problems(problems));
+    let lines = [format!("error: {}", error.message)]
+        .into_iter()
         .chain(error.details.iter().map(|detail| format!("  {detail}")))
         .chain(error.help.iter().map(|help| format!("  help: {help}")));
-    emit(&printable(&lines.map(|line| line + "\n").collect::<String>()));
+    emit(&printable(
+        &lines.map(|line| line + "\n").collect::<String>(),
+    ));
 }
 
 pub fn show_problems(problems: &Problems) {
-    let is_plain = !io::stderr().is_terminal() || std::env::var_os("NO_COLOR").is_some_and(|set| !set.is_empty());
-    let theme = if is_plain { GraphicalTheme::unicode_nocolor() } else { GraphicalTheme::unicode() };
-    let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_wrap_lines(false);
-    let source = std::sync::Arc::new(NamedSource::new(one_line(&problems.file), blanked(&problems.text)));
+    let is_plain = !io::stderr().is_terminal()
+        || std::env::var_os("NO_COLOR").is_some_and(|set| !set.is_empty());
+    let theme = if is_plain {
+        GraphicalTheme::unicode_nocolor()
+    } else {
+        GraphicalTheme::unicode()
+    };
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_context_lines(0)
+        .with_wrap_lines(false);
+    let source = std::sync::Arc::new(NamedSource::new(
+        one_line(&problems.file),
+        blanked(&problems.text),
+    ));
     for (span, problem) in problems.located.iter().take(Problems::MOST_SHOWN) {
-        let report = miette::Report::new(diagnostic(problems, span, problem)).with_source_code(source.clone());
+        let report = miette::Report::new(diagnostic(problems, span, problem))
+            .with_source_code(source.clone());
         let mut text = String::new();
         // Writing to a string cannot fail.
         let _ = handler.render_report(&mut text, report.as_ref());
@@ -49,9 +66,12 @@ fn diagnostic(problems: &Problems, span: &Range<usize>, problem: &Problem) -> Mi
     };
     let text = &problems.text;
     let start = text.floor_char_boundary(span.start);
-    let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+    let line_end = text[start..]
+        .find('\n')
+        .map_or(text.len(), |length| start + length);
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let mut diagnostic = MietteDiagnostic::new(printable(&format!("{word}: {}", problem.message))).with_severity(severity);
+    let mut diagnostic = MietteDiagnostic::new(printable(&format!("{word}: {}", problem.message)))
+        .with_severity(severity);
     diagnostic.help = problem.help.as_deref().map(printable);
     if line_end - line_start > LONGEST_SNIPPET || text.is_empty() {
         let (line, column) = problems.position(start);
@@ -64,7 +84,13 @@ fn diagnostic(problems: &Problems, span: &Range<usize>, problem: &Problem) -> Mi
 
 /// Printable, with every byte where it was.
 fn blanked(text: &str) -> String {
-    let blank = |(old, new): (char, char)| if old == new || old == '\t' { old.to_string() } else { "?".repeat(old.len_utf8()) };
+    let blank = |(old, new): (char, char)| {
+        if old == new || old == '\t' {
+            old.to_string()
+        } else {
+            "?".repeat(old.len_utf8())
+        }
+    };
     match printable(text) {
         same if same == text => same,
         changed => text.chars().zip(changed.chars()).map(blank).collect(),

@@ -24,7 +24,10 @@ impl Eval {
         let json = json!({ "registered": false, "expression": self.expression, "rows": rows });
         context.out.result(&json, || {
             let sheet = Sheet::of_table(&rows, &Numbers::on_paper(), usize::MAX);
-            format!("{}\nNot registered: this was asked after the verdict, and decides nothing.\n", sheet.bare())
+            format!(
+                "{}\nNot registered: this was asked after the verdict, and decides nothing.\n",
+                sheet.bare()
+            )
         })
     }
 }

@@ -31,7 +31,12 @@ impl Freeze {
                 text += &format!("`{table}` already exists, and the verdict will say so\n");
             }
             let (spec, seal, log) = (place.spec(), place.path(&RecordFile::Seal), place.log());
-            text + &format!("commit {}, {} and {} before you run it\n", spec.display(), seal.display(), log.display())
+            text + &format!(
+                "commit {}, {} and {} before you run it\n",
+                spec.display(),
+                seal.display(),
+                log.display()
+            )
         })
     }
 }

@@ -30,7 +30,9 @@ impl Measuring {
             isa: context.isa,
             show_progress: io::stderr().is_terminal(),
             jobs: self.jobs,
-            launcher: launcher.ok_or_else(|| Error::new(Cause::Usage, "`--launcher` has a quote that is not closed"))?,
+            launcher: launcher.ok_or_else(|| {
+                Error::new(Cause::Usage, "`--launcher` has a quote that is not closed")
+            })?,
             data: self.data,
         })
     }

@@ -68,7 +68,9 @@ enum Command {
     /// Print the JSON Schema of a spec, for editors
     Schema,
     /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// What a subcommand is given beside its own arguments.
@@ -89,24 +91,40 @@ impl From<Cause> for Exit {
 
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
-    let out = Output { is_json: global.json };
-    let exit = global.apply(out).and_then(|context| command.execute(&context)).unwrap_or_else(|error| {
-        diagnostics::show_error(&error);
-        out.result(&serde_json::json!({ "error": error }), String::new).ok();
-        error.cause.into()
-    });
+    let out = Output {
+        is_json: global.json,
+    };
+    let exit = global
+        .apply(out)
+        .and_then(|context| command.execute(&context))
+        .unwrap_or_else(|error| {
+            diagnostics::show_error(&error);
+            out.result(&serde_json::json!({ "error": error }), String::new)
+                .ok();
+            error.cause.into()
+        });
     ExitCode::from(exit.0)
 }
 
 impl Global {
     fn apply(self, out: Output) -> Result<Context> {
         if let Some(threads) = self.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
-            pool.map_err(|error| Error::failed(format!("could not start {threads} threads: {error}")))?;
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.get())
+                .build_global();
+            pool.map_err(|error| {
+                Error::failed(format!("could not start {threads} threads: {error}"))
+            })?;
         }
         match self.isa {
-            Some(isa) if !Isa::available().contains(&isa) => Err(Error::new(Cause::Usage, "this CPU lacks that instruction set")),
-            isa => Ok(Context { out, isa: isa.unwrap_or_else(Isa::best) }),
+            Some(isa) if !Isa::available().contains(&isa) => Err(Error::new(
+                Cause::Usage,
+                "this CPU lacks that instruction set",
+            )),
+            isa => Ok(Context {
+                out,
+                isa: isa.unwrap_or_else(Isa::best),
+            }),
         }
     }
 }

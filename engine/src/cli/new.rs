@@ -29,7 +29,10 @@ impl New {
             Some(parent) => draft::successor(name, &Place::of(parent)?)?,
             None => draft::from_template(name, self.template, Root::around())?,
         };
-        let paths: Vec<_> = written.iter().map(|path| path.display().to_string()).collect();
+        let paths: Vec<_> = written
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect();
         context.out.result(&json!({ "gate": name, "written": paths }), || {
             let lines: String = paths.iter().map(|path| format!("wrote {path}\n")).collect();
             format!("{lines}edit it, then: gatec check {name}, gatec freeze {name}, gatec run {name}\n")

@@ -23,10 +23,14 @@ impl Note {
     pub(super) fn execute(self, context: &Context) -> Result<Exit> {
         let place = Place::of(&self.spec)?;
         if let Some(error) = flow::note(&place, self.kind, &self.text)? {
-            let warning = format!("warning: the note stands, but the verdict does not show it until `gatec report` can run: {error}");
+            let warning = format!(
+                "warning: the note stands, but the verdict does not show it until `gatec report` can run: {error}"
+            );
             diagnostics::emit(&(one_line(&warning) + "\n"));
         }
         let json = json!({ "gate": place.name, "kind": self.kind, "text": self.text });
-        context.out.result(&json, || format!("noted in {}\n", place.log().display()))
+        context
+            .out
+            .result(&json, || format!("noted in {}\n", place.log().display()))
     }
 }

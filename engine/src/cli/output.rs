@@ -18,7 +18,11 @@ pub struct Output {
 }
 
 impl Output {
-    pub(super) fn result(self, json: &impl Serialize, text: impl FnOnce() -> String) -> Result<Exit> {
+    pub(super) fn result(
+        self,
+        json: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<Exit> {
         match self.is_json {
             true => write(&format!("{:#}\n", serde_json::json!(json))),
             false => write(&printable(&text())),
@@ -29,8 +33,13 @@ impl Output {
 /// A reader that has gone, as `head` does, is no failure.
 pub(super) fn write(text: &str) -> Result<Exit> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).could_not("write", Path::new("stdout")),
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(error).could_not("write", Path::new("stdout"))
+        }
         _ => Ok(Exit::default()),
     }
 }

@@ -29,16 +29,27 @@ pub(super) fn seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
         };
         Some(first.parse().ok()?..=last)
     });
-    range.filter(|range| !range.is_empty()).ok_or("write two whole numbers, the lesser first, as in `100..130`")
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("write two whole numbers, the lesser first, as in `100..130`")
 }
 
 impl Replicate {
     pub(super) fn execute(self, context: &Context) -> Result<Exit> {
         let place = Place::of(&self.spec)?;
         let log = flow::replicate(&place, self.seeds, &self.measuring.options(context)?)?;
-        let verdict = log.verdict().map_or("", |(_, concluded)| &concluded.verdict);
+        let verdict = log
+            .verdict()
+            .map_or("", |(_, concluded)| &concluded.verdict);
         let blocks = log.blocks().map(|block| json!({ "seeds": block.seeds, "verdict": block.concluded.verdict, "class": block.concluded.class }));
-        let json = json!({ "gate": place.name, "verdict": verdict, "blocks": blocks.collect::<Vec<_>>() });
-        context.out.result(&json, || format!("{}\n{}\n", Sheet::of_blocks(&log).bare(), recurrence(&log, verdict).unwrap_or_default().bare()))
+        let json =
+            json!({ "gate": place.name, "verdict": verdict, "blocks": blocks.collect::<Vec<_>>() });
+        context.out.result(&json, || {
+            format!(
+                "{}\n{}\n",
+                Sheet::of_blocks(&log).bare(),
+                recurrence(&log, verdict).unwrap_or_default().bare()
+            )
+        })
     }
 }

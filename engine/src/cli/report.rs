@@ -15,7 +15,10 @@ impl Report {
     pub(super) fn execute(self, context: &Context) -> Result<Exit> {
         let place = Place::of(&self.spec)?;
         let drawn = flow::redraw(&place)?;
-        let paths: Vec<_> = drawn.iter().map(|file| place.path(file).display().to_string()).collect();
+        let paths: Vec<_> = drawn
+            .iter()
+            .map(|file| place.path(file).display().to_string())
+            .collect();
         let text = || paths.iter().map(|path| format!("drew {path}\n")).collect();
         context.out.result(&json!({ "drawn": paths }), text)
     }

@@ -35,12 +35,24 @@ impl Run {
         let (place, options) = (Place::of(&self.spec)?, self.measuring.options(context)?);
         if self.trial {
             let lines = flow::trial(&place, &options)?;
-            let text = || format!("{}\nthe trial is logged, and gives no verdict\n", lines.join("\n"));
+            let text = || {
+                format!(
+                    "{}\nthe trial is logged, and gives no verdict\n",
+                    lines.join("\n")
+                )
+            };
             return context.out.result(&json!({ "trial": lines }), text);
         }
         flow::run(&place, &options, |dossier, ran| {
             let page = place.path(&RecordFile::Markdown);
-            let text = || format!("{}\n{}{}\n", report::summary(dossier), standing(&ran), page.display());
+            let text = || {
+                format!(
+                    "{}\n{}{}\n",
+                    report::summary(dossier),
+                    standing(&ran),
+                    page.display()
+                )
+            };
             context.out.result(&dossier.verdict, text)?;
             Ok(Exit(match (self.require, dossier.verdict.class) {
                 (None, _) | (_, Class::Go) => 0,
@@ -55,10 +67,16 @@ impl Run {
 fn standing(ran: &Ran) -> String {
     match ran {
         Ran::First => "Written to ".to_owned(),
-        Ran::Confirmed => "The first verdict stands, and measuring again gave the same observations: ".to_owned(),
+        Ran::Confirmed => {
+            "The first verdict stands, and measuring again gave the same observations: ".to_owned()
+        }
         Ran::Recomputed(changes) => {
-            let changes: String = changes.iter().map(|change| format!("Since the verdict, the pinned file {change}.\n")).collect();
-            changes + "The first verdict stands. Nothing was run, and its observations give it again: "
+            let changes: String = changes
+                .iter()
+                .map(|change| format!("Since the verdict, the pinned file {change}.\n"))
+                .collect();
+            changes
+                + "The first verdict stands. Nothing was run, and its observations give it again: "
         }
     }
 }

@@ -16,11 +16,26 @@ pub fn successor(name: &str, parent: &Place) -> Result<Vec<PathBuf>> {
     gate.spec.succeeds = Some(parent.name.clone());
     let mut taken = Lineage::of(&place, &gate.spec)?.measured_seeds();
     taken.extend(gate.spec.seeds());
-    let after = gate.spec.seeds().iter().max().and_then(|last| last.checked_add(1)).unwrap_or(0);
-    let fresh = (after..=u64::MAX).chain(0..).filter(|seed| !taken.contains(seed));
-    let fresh: Vec<String> = fresh.take(gate.spec.seeds().len()).map(|seed| seed.to_string()).collect();
+    let after = gate
+        .spec
+        .seeds()
+        .iter()
+        .max()
+        .and_then(|last| last.checked_add(1))
+        .unwrap_or(0);
+    let fresh = (after..=u64::MAX)
+        .chain(0..)
+        .filter(|seed| !taken.contains(seed));
+    let fresh: Vec<String> = fresh
+        .take(gate.spec.seeds().len())
+        .map(|seed| seed.to_string())
+        .collect();
 
-    let mut document = set(&gate.document, "succeeds", &Value::from(&*parent.name).to_string())?;
+    let mut document = set(
+        &gate.document,
+        "succeeds",
+        &Value::from(&*parent.name).to_string(),
+    )?;
     if !fresh.is_empty() {
         document = set(&document, "seeds", &format!("[{}]", fresh.join(", ")))?;
     }
@@ -37,7 +52,9 @@ fn set(document: &Document, key: &str, value: &str) -> Result<Document> {
         text.replace_range(document.locate(&path.into()), value);
     } else {
         let format = document.locate(&SpecPath::of("format").into()).end;
-        let end = text[format..].find('\n').map_or(text.len(), |length| format + length);
+        let end = text[format..]
+            .find('\n')
+            .map_or(text.len(), |length| format + length);
         text.insert_str(end, &format!("\n{key} = {value}"));
     }
     Document::parse(&document.file, &text)

@@ -56,5 +56,9 @@ pub fn from_template(name: &str, template: Template, root: Root) -> Result<Vec<P
         others.push((root.join(SCHEMA), schema::text()));
     }
     let place = Place::new(root.clone(), root.specs(), name)?;
-    super::write(&place, format!("#:schema ../{SCHEMA}\n{}", fill(spec)), others)
+    super::write(
+        &place,
+        format!("#:schema ../{SCHEMA}\n{}", fill(spec)),
+        others,
+    )
 }

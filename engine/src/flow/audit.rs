@@ -52,10 +52,16 @@ pub fn audit_root(root: &Root, depth: Depth) -> Vec<Audit> {
     let history = History::of(root);
     let mut names = root.names();
     names.extend(history.sealed().cloned());
-    let places: Vec<_> = names.iter().filter_map(|name| root.gate(name).ok()).collect();
-    let audits = places.par_iter().map(|place| (place, audit(place, &history, depth)));
+    let places: Vec<_> = names
+        .iter()
+        .filter_map(|name| root.gate(name).ok())
+        .collect();
+    let audits = places
+        .par_iter()
+        .map(|place| (place, audit(place, &history, depth)));
     // A folder of trials whose draft is gone is no gate.
-    let gates = audits.filter(|(place, audit)| audit.stage != Stage::Draft || place.spec().exists());
+    let gates =
+        audits.filter(|(place, audit)| audit.stage != Stage::Draft || place.spec().exists());
     gates.map(|(_, audit)| audit).collect()
 }
 
@@ -85,22 +91,33 @@ impl Audit {
         self.seal = Some(frozen.seal.digest);
         self.stage = match log.verdict() {
             Some((_, concluded)) => {
-                (self.verdict, self.class) = (Some(concluded.verdict.clone()), Some(concluded.class));
+                (self.verdict, self.class) =
+                    (Some(concluded.verdict.clone()), Some(concluded.class));
                 Stage::Decided
             }
             None if log.is_withdrawn() => Stage::Withdrawn,
             None => Stage::Frozen,
         };
-        self.remarks = log.notes().map(|(_, (kind, text))| format!("{}: {text}", kind.noun())).collect();
+        self.remarks = log
+            .notes()
+            .map(|(_, (kind, text))| format!("{}: {text}", kind.noun()))
+            .collect();
         if !place.spec().exists() {
-            let message = format!("the record is orphaned: `{}` is gone", place.spec().display());
-            return Err(Error::broken(message).help("restore it from git, or from the text in its seal"));
+            let message = format!(
+                "the record is orphaned: `{}` is gone",
+                place.spec().display()
+            );
+            return Err(
+                Error::broken(message).help("restore it from git, or from the text in its seal")
+            );
         }
         self.git = Some(history.check(&record)?);
         match depth {
             Depth::Digests => {
                 frozen.require_unedited(&place.spec())?;
-                log.files().keys().try_for_each(|file| record.read(file).map(drop))
+                log.files()
+                    .keys()
+                    .try_for_each(|file| record.read(file).map(drop))
             }
             Depth::Recompute => self.recompute(&Sealed::of(record)?),
         }
@@ -111,8 +128,15 @@ impl Audit {
         match self.stage {
             Stage::Frozen => sealed.pins()?.require(&sealed.seal.files),
             Stage::Decided => {
-                let changes = sealed.pins().map_or_else(|error| vec![error.message], |pins| pins.changes(&sealed.seal.files));
-                self.remarks.extend(changes.iter().map(|change| format!("since the verdict, the pinned file {change}")));
+                let changes = sealed.pins().map_or_else(
+                    |error| vec![error.message],
+                    |pins| pins.changes(&sealed.seal.files),
+                );
+                self.remarks.extend(
+                    changes
+                        .iter()
+                        .map(|change| format!("since the verdict, the pinned file {change}")),
+                );
                 sealed.decided().map(drop)
             }
             _ => Ok(()),

@@ -18,10 +18,19 @@ pub fn dossier<'a>(
     decided: Decided<'a>,
     concluded: Option<(Timestamp, &'a Concluded)>,
 ) -> Result<Dossier<'a>> {
-    let Decided { mut evaluator, decision, verdict } = decided;
-    let (time, concluded) = concluded.or(log.verdict()).ok_or_else(|| Error::failed("there is no verdict"))?;
-    let scored = decision.clauses(&sealed.gate).filter(|(_, state)| *state != State::NotScored);
-    let evidence = scored.map(|(clause, _)| Ok((clause.node, evidence(&mut evaluator, clause.node)?)));
+    let Decided {
+        mut evaluator,
+        decision,
+        verdict,
+    } = decided;
+    let (time, concluded) = concluded
+        .or(log.verdict())
+        .ok_or_else(|| Error::failed("there is no verdict"))?;
+    let scored = decision
+        .clauses(&sealed.gate)
+        .filter(|(_, state)| *state != State::NotScored);
+    let evidence =
+        scored.map(|(clause, _)| Ok((clause.node, evidence(&mut evaluator, clause.node)?)));
     Ok(Dossier {
         gate: &sealed.gate,
         seal: &sealed.seal,
@@ -61,7 +70,12 @@ pub fn redraw(place: &Place) -> Result<Vec<RecordFile>> {
 
 pub(super) fn redraw_with(sealed: &mut Sealed, writer: &mut Writer) -> Result<Vec<RecordFile>> {
     sealed.record = writer.record.clone();
-    let files = drawings(&mut dossier(sealed, &sealed.record.log, sealed.decided()?, None)?);
+    let files = drawings(&mut dossier(
+        sealed,
+        &sealed.record.log,
+        sealed.decided()?,
+        None,
+    )?);
     writer.commit(Writer::now(), Event::Report, &files)?;
     Ok(files.into_iter().map(|(file, _)| file).collect())
 }

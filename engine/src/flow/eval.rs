@@ -13,26 +13,52 @@ use crate::{
 pub fn eval(place: &Place, expression: &str) -> Result<Table> {
     let sealed = Sealed::open(place)?;
     let class = sealed.decided()?.verdict.class;
-    let Sealed { record, mut gate, .. } = sealed;
+    let Sealed {
+        record, mut gate, ..
+    } = sealed;
 
     // As a one-line spec, so that its errors point into it as any other expression's do.
     let line = format!("expression = {}", toml::Value::from(expression));
     let (document, mut problems) = (Document::parse("eval", &line)?, Vec::new());
-    let mut compiler = Compiler::new(&mut gate.grid, &mut gate.program, &gate.scope, &mut problems);
-    let node = compiler.compile(&SpecPath::of("expression"), expression, Reader::Report, None);
+    let mut compiler = Compiler::new(
+        &mut gate.grid,
+        &mut gate.program,
+        &gate.scope,
+        &mut problems,
+    );
+    let node = compiler.compile(
+        &SpecPath::of("expression"),
+        expression,
+        Reader::Report,
+        None,
+    );
     let node = node.ok_or_else(|| Problems::new(&document, problems))?;
 
     let needs = gate.program.needs(node, &gate.grid.axes);
-    let observations = Observations::from_csv(&gate.grid, &record.read(&RecordFile::Observations)?)?;
+    let observations =
+        Observations::from_csv(&gate.grid, &record.read(&RecordFile::Observations)?)?;
     if let Some(need) = needs.difference(observations.in_hand()).next() {
-        let arm = need.arm.and_then(|arm| gate.spec.arms.get_index(arm as usize));
+        let arm = need
+            .arm
+            .and_then(|arm| gate.spec.arms.get_index(arm as usize));
         let arm = arm.map(|(name, _)| format!("[{name}]")).unwrap_or_default();
         let help = match class {
-            Class::NotTestable => "after NOT-TESTABLE a record holds no outcome that the ladder did not read",
+            Class::NotTestable => {
+                "after NOT-TESTABLE a record holds no outcome that the ladder did not read"
+            }
             _ => "a run measures only what its ladder and its reports need",
         };
-        return Err(Error::failed(format!("the record does not hold `{}{arm}`", gate.grid[need.measure].name)).help(help));
+        return Err(Error::failed(format!(
+            "the record does not hold `{}{arm}`",
+            gate.grid[need.measure].name
+        ))
+        .help(help));
     }
-    let name = if gate.grid.axes.find("value").is_some() { "the value" } else { "value" }.to_owned();
+    let name = if gate.grid.axes.find("value").is_some() {
+        "the value"
+    } else {
+        "value"
+    }
+    .to_owned();
     Evaluator::new(&gate.program, observations).table(&[Column { name, node, needs }])
 }

@@ -25,18 +25,30 @@ pub fn check(place: &Place) -> Result<Checked> {
     match frozen {
         Some(frozen) => {
             frozen.require_unedited(&place.spec())?;
-            problems.iter_mut().for_each(|problem| problem.severity = problem.severity.max(Severity::Warning));
+            problems
+                .iter_mut()
+                .for_each(|problem| problem.severity = problem.severity.max(Severity::Warning));
         }
         // What a freeze needs of other files may still be to come.
-        None => problems.extend(objections(place, &gate)?.into_iter().map(|problem| problem.severity(Severity::Warning))),
+        None => problems.extend(
+            objections(place, &gate)?
+                .into_iter()
+                .map(|problem| problem.severity(Severity::Warning)),
+        ),
     }
     finish(gate, problems)
 }
 
 fn finish(gate: Gate, problems: Vec<Problem>) -> Result<Checked> {
-    let has_errors = problems.iter().any(|problem| problem.severity == Severity::Error);
+    let has_errors = problems
+        .iter()
+        .any(|problem| problem.severity == Severity::Error);
     let problems = Problems::new(&gate.document, problems);
-    if has_errors { Err(problems.into()) } else { Ok(Checked { gate, problems }) }
+    if has_errors {
+        Err(problems.into())
+    } else {
+        Ok(Checked { gate, problems })
+    }
 }
 
 pub fn freeze(place: &Place) -> Result<(Seal, Checked)> {
@@ -80,22 +92,41 @@ fn require_free_name(place: &Place) -> Result<()> {
         // A freeze that was cut off may have left its seal staged.
         Writer::open(place)?;
     }
-    let help = format!("there is no second freeze; draft a successor with `gatec new NAME --from {}`", place.spec().display());
+    let help = format!(
+        "there is no second freeze; draft a successor with `gatec new NAME --from {}`",
+        place.spec().display()
+    );
     Err(Error::failed(format!("`{}` is already frozen", place.name)).help(help))
 }
 
 fn require_new_digest(place: &Place, digest: Digest) -> Result<()> {
-    let is_twin = |other: &Place| Record::open_log(other).is_ok_and(|record| record.log.freeze().is_some_and(|(_, sealed, _)| sealed == digest));
+    let is_twin = |other: &Place| {
+        Record::open_log(other).is_ok_and(|record| {
+            record
+                .log
+                .freeze()
+                .is_some_and(|(_, sealed, _)| sealed == digest)
+        })
+    };
     match place.root.gates().into_iter().find(is_twin) {
-        Some(twin) => Err(Error::failed(format!("this very gate is already frozen as `{}`", twin.name))
-            .help("another name gives it no second run; `gatec replicate` runs it on fresh seeds")),
+        Some(twin) => Err(Error::failed(format!(
+            "this very gate is already frozen as `{}`",
+            twin.name
+        ))
+        .help("another name gives it no second run; `gatec replicate` runs it on fresh seeds")),
         None => Ok(()),
     }
 }
 
 fn existing_tables(place: &Place, gate: &Gate) -> Result<BTreeMap<String, Digest>> {
-    let files = gate.spec.all_tables().map(|(_, table)| (table.path.clone(), place.root.join(&table.path)));
-    files.filter(|(_, file)| file.is_file()).map(|(path, file)| Ok((path, Digest::of_file(&file)?))).collect()
+    let files = gate
+        .spec
+        .all_tables()
+        .map(|(_, table)| (table.path.clone(), place.root.join(&table.path)));
+    files
+        .filter(|(_, file)| file.is_file())
+        .map(|(path, file)| Ok((path, Digest::of_file(&file)?)))
+        .collect()
 }
 
 /// What stands in the way of a freeze, outside the spec itself.
@@ -105,35 +136,67 @@ fn objections(place: &Place, gate: &Gate) -> Result<Vec<Problem>> {
     match pins(place, gate) {
         Ok(pins) => problems.extend(pins.unmatched.iter().map(|&at| {
             let message = format!("`{}` matches no file", spec.contract.files[at]);
-            Problem::new(contract.at("files").at(at), message).help("paths start at the root, and a folder or a glob leaves out what git ignores")
+            Problem::new(contract.at("files").at(at), message)
+                .help("paths start at the root, and a folder or a glob leaves out what git ignores")
         })),
         Err(error) => problems.push(Problem::new(contract.at("files"), error.message)),
     }
     let mut earlier = |path: SpecPath, name: &str, check: &dyn Fn(&Sealed) -> Result<()>| {
         let known = place.root.names();
         let checked = match known.contains(name) {
-            true => place.root.gate(name).and_then(|other| check(&Sealed::open(&other)?)),
+            true => place
+                .root
+                .gate(name)
+                .and_then(|other| check(&Sealed::open(&other)?)),
             false => return problems.push(Problem::unknown(path, "gate", name, known)),
         };
-        problems.extend(checked.err().map(|error| Problem { help: error.help, ..Problem::new(path, error.message) }));
+        problems.extend(checked.err().map(|error| Problem {
+            help: error.help,
+            ..Problem::new(path, error.message)
+        }));
     };
     for (at, name) in spec.contract.reproduce.iter().enumerate() {
         earlier(contract.at("reproduce").at(at), name, &|other| {
             let message = format!("`{name}` is no sandbox gate, so it cannot be measured again");
-            other.gate.spec.sandbox.as_ref().map(drop).ok_or(Error::failed(message))
+            other
+                .gate
+                .spec
+                .sandbox
+                .as_ref()
+                .map(drop)
+                .ok_or(Error::failed(message))
         });
     }
-    for (at, licence) in spec.licensed_by.iter().enumerate().filter(|(_, licence)| !licence.external) {
-        earlier(SpecPath::of("licensed_by").at(at).at("gate"), &licence.gate, &|other| {
-            let found = other.decided()?.verdict.verdict;
-            let message = format!("the verdict of `{}` is {found}, not {}", licence.gate, licence.verdict);
-            found.eq_ignore_ascii_case(&licence.verdict).then_some(()).ok_or(Error::failed(message))
-        });
+    for (at, licence) in spec
+        .licensed_by
+        .iter()
+        .enumerate()
+        .filter(|(_, licence)| !licence.external)
+    {
+        earlier(
+            SpecPath::of("licensed_by").at(at).at("gate"),
+            &licence.gate,
+            &|other| {
+                let found = other.decided()?.verdict.verdict;
+                let message = format!(
+                    "the verdict of `{}` is {found}, not {}",
+                    licence.gate, licence.verdict
+                );
+                found
+                    .eq_ignore_ascii_case(&licence.verdict)
+                    .then_some(())
+                    .ok_or(Error::failed(message))
+            },
+        );
     }
     if let Some(parent) = &spec.succeeds {
         let lineage = Lineage::of(place, spec);
         earlier(SpecPath::of("succeeds"), parent, &|_| {
-            Lineage::of(place, spec)?.require_fresh_data(spec, existing_tables(place, gate)?.values(), None)
+            Lineage::of(place, spec)?.require_fresh_data(
+                spec,
+                existing_tables(place, gate)?.values(),
+                None,
+            )
         });
         problems.extend(lineage.map_or(Ok(Vec::new()), |lineage| lineage.objections(place, spec))?);
     }

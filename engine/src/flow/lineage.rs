@@ -15,7 +15,8 @@ use crate::{
 pub struct Lineage(Vec<Sealed>);
 
 pub(super) fn gone(name: &str) -> Error {
-    Error::broken(format!("its ancestor `{name}` has no seal here")).help("restore that gate and its record from git")
+    Error::broken(format!("its ancestor `{name}` has no seal here"))
+        .help("restore that gate and its record from git")
 }
 
 const REANALYSIS: &str = "or say `reanalysis = true`, which the verdict's headline will show";
@@ -41,7 +42,12 @@ impl Lineage {
         let seeds = self.0.iter().flat_map(|ancestor| {
             let log = &ancestor.record.log;
             let blocks = log.blocks().filter(|block| block.concluded.outcomes);
-            let registered = ancestor.gate.spec.seeds().iter().filter(|_| log.has_outcomes());
+            let registered = ancestor
+                .gate
+                .spec
+                .seeds()
+                .iter()
+                .filter(|_| log.has_outcomes());
             registered.chain(blocks.flat_map(|block| &block.seeds))
         });
         seeds.copied().collect()
@@ -55,12 +61,24 @@ impl Lineage {
         let (mut problems, succeeds) = (Vec::new(), SpecPath::of("succeeds"));
         let (name, log) = (&parent.place().name, &parent.record.log);
         if log.verdict().is_none() && !log.is_withdrawn() {
-            let help = format!("run it, or give it up with `gatec note {name} --kind withdrawn REASON`");
-            problems.push(Problem::new(succeeds.clone(), format!("`{name}` has no verdict yet")).help(help));
+            let help =
+                format!("run it, or give it up with `gatec note {name} --kind withdrawn REASON`");
+            problems.push(
+                Problem::new(succeeds.clone(), format!("`{name}` has no verdict yet")).help(help),
+            );
         }
-        let mut records = place.root.gates().iter().filter_map(|gate| Record::open_log(gate).ok()).collect::<Vec<_>>();
+        let mut records = place
+            .root
+            .gates()
+            .iter()
+            .filter_map(|gate| Record::open_log(gate).ok())
+            .collect::<Vec<_>>();
         records.retain(|record| record.place.name != place.name);
-        for ancestor in self.0.iter().filter(|ancestor| ancestor.record.log.verdict().is_some()) {
+        for ancestor in self
+            .0
+            .iter()
+            .filter(|ancestor| ancestor.record.log.verdict().is_some())
+        {
             let cap = ancestor.decided()?.decision.ending.rerolls(&ancestor.gate);
             let used = rerolls_used(&ancestor.place().name, name, &records);
             if let Some(cap) = cap.filter(|&cap| used.len() >= cap as usize) {
@@ -68,30 +86,62 @@ impl Lineage {
                     true => String::new(),
                     false => format!(", spent on {}", listed(used.iter().map(quoted))),
                 };
-                let message = format!("the verdict of `{}` allows {}{spent}", ancestor.place().name, counted(cap, "successor"));
-                problems.push(Problem::new(succeeds.clone(), message).help("this line of gates has no re-roll left"));
+                let message = format!(
+                    "the verdict of `{}` allows {}{spent}",
+                    ancestor.place().name,
+                    counted(cap, "successor")
+                );
+                problems.push(
+                    Problem::new(succeeds.clone(), message)
+                        .help("this line of gates has no re-roll left"),
+                );
             }
         }
         let measured = self.measured_seeds();
-        let reused: Vec<_> = spec.seeds().iter().filter(|seed| measured.contains(seed)).collect();
+        let reused: Vec<_> = spec
+            .seeds()
+            .iter()
+            .filter(|seed| measured.contains(seed))
+            .collect();
         if !spec.reanalysis && !reused.is_empty() {
-            let message = format!("an ancestor has measured outcomes on seed {}", listed(reused));
-            problems.push(Problem::new(SpecPath::of("seeds"), message).help(format!("take fresh seeds, {REANALYSIS}")));
+            let message = format!(
+                "an ancestor has measured outcomes on seed {}",
+                listed(reused)
+            );
+            problems.push(
+                Problem::new(SpecPath::of("seeds"), message)
+                    .help(format!("take fresh seeds, {REANALYSIS}")),
+            );
         }
         Ok(problems)
     }
 
     /// Fails if an ancestor has measured outcomes from one of these tables, or has these very observations.
-    pub fn require_fresh_data<'a>(&self, spec: &Spec, tables: impl Iterator<Item = &'a Digest> + Clone, observations: Option<&[u8]>) -> Result<()> {
+    pub fn require_fresh_data<'a>(
+        &self,
+        spec: &Spec,
+        tables: impl Iterator<Item = &'a Digest> + Clone,
+        observations: Option<&[u8]>,
+    ) -> Result<()> {
         for ancestor in self.0.iter().filter(|_| !spec.reanalysis) {
             let log = &ancestor.record.log;
             let blocks = log.blocks().map(|block| &block.concluded);
-            let outcomes = log.verdict().map(|(_, first)| first).into_iter().chain(blocks).filter(|run| run.outcomes);
+            let outcomes = log
+                .verdict()
+                .map(|(_, first)| first)
+                .into_iter()
+                .chain(blocks)
+                .filter(|run| run.outcomes);
             let mut read = outcomes.flat_map(|run| run.tables.values()).peekable();
             // A table saved again has another digest, but gives the same observations.
-            let is_resaved = read.peek().is_some() && observations.map(Digest::of_content) == log.files().get(&RecordFile::Observations).copied();
+            let is_resaved = read.peek().is_some()
+                && observations.map(Digest::of_content)
+                    == log.files().get(&RecordFile::Observations).copied();
             if is_resaved || read.any(|old| tables.clone().any(|new| new == old)) {
-                let message = format!("`{}` has already measured outcomes from this data", ancestor.place().name);
+                let message = format!(
+                    "`{}` has already measured outcomes from this data",
+                    ancestor.place().name
+                );
                 return Err(Error::failed(message).help(format!("use fresh data, {REANALYSIS}")));
             }
         }
@@ -103,11 +153,19 @@ impl Lineage {
 /// any outcome hands its place to its successor.
 fn rerolls_used(ancestor: &str, new_parent: &str, records: &[Record]) -> Vec<String> {
     let children = |parent: &str| -> Vec<&Record> {
-        let is_child = |record: &&Record| record.log.freeze().is_some_and(|(.., succeeds)| succeeds == Some(parent));
+        let is_child = |record: &&Record| {
+            record
+                .log
+                .freeze()
+                .is_some_and(|(.., succeeds)| succeeds == Some(parent))
+        };
         records.iter().filter(is_child).collect()
     };
     let (mut used, mut seen, mut pending) = (Vec::new(), BTreeSet::new(), children(ancestor));
-    while let Some(Record { place, log }) = pending.pop().filter(|record| seen.insert(&record.place.name)) {
+    while let Some(Record { place, log }) = pending
+        .pop()
+        .filter(|record| seen.insert(&record.place.name))
+    {
         let heirs = children(&place.name);
         let is_unused = log.is_withdrawn() && log.verdict().is_none() && !log.has_outcomes();
         if !(is_unused && (place.name == new_parent || !heirs.is_empty())) {

@@ -20,7 +20,12 @@ pub struct Measured<'a> {
 }
 
 impl<'a> Measured<'a> {
-    pub fn climb(gate: &'a Gate, seeds: &[u64], source: &mut dyn Source, is_reproduced: bool) -> Result<Self> {
+    pub fn climb(
+        gate: &'a Gate,
+        seeds: &[u64],
+        source: &mut dyn Source,
+        is_reproduced: bool,
+    ) -> Result<Self> {
         let mut evaluator = Evaluator::new(&gate.program, Observations::new(&gate.grid_on(seeds)));
         let decision = climb(gate, &mut evaluator, source, is_reproduced)?;
         Ok(Self {
@@ -37,11 +42,18 @@ impl<'a> Measured<'a> {
     /// Measures what only the reports need, and says why any of it failed.
     pub fn for_reports(&mut self, source: &mut dyn Source) -> Result<Vec<String>> {
         let mut steps: BTreeMap<_, Needs> = BTreeMap::new();
-        for &need in self.wanted().difference(self.evaluator.observations().in_hand()) {
+        for &need in self
+            .wanted()
+            .difference(self.evaluator.observations().in_hand())
+        {
             let origin = self.gate.grid[need.measure].origin;
             let is_command = matches!(origin, Origin::Command(_));
             // Arm by arm, so that one arm's failure leaves the others their turn.
-            let step = (self.is_diagnostic(need), origin, need.arm.filter(|_| is_command));
+            let step = (
+                self.is_diagnostic(need),
+                origin,
+                need.arm.filter(|_| is_command),
+            );
             if !(is_command && self.is_blind()) {
                 steps.entry(step).or_default().insert(need);
             }
@@ -57,21 +69,38 @@ impl<'a> Measured<'a> {
     }
 
     fn is_diagnostic(&self, need: Need) -> bool {
-        let arm = need.arm.and_then(|arm| self.gate.spec.arms.get_index(arm as usize));
+        let arm = need
+            .arm
+            .and_then(|arm| self.gate.spec.arms.get_index(arm as usize));
         arm.is_some_and(|(_, arm)| arm.role == Some(Role::Diagnostic))
     }
 
     fn wanted(&self) -> Needs {
         let (gate, read) = (self.gate, self.decision.read(self.gate));
         let columns = gate.reports.iter().flat_map(|report| &report.columns);
-        let licence = self.decision.ending.rung(gate).and_then(|rung| rung.cells.as_ref());
-        let wants = columns.map(|column| &column.needs).chain(licence.map(|cells| &cells.needs));
+        let licence = self
+            .decision
+            .ending
+            .rung(gate)
+            .and_then(|rung| rung.cells.as_ref());
+        let wants = columns
+            .map(|column| &column.needs)
+            .chain(licence.map(|cells| &cells.needs));
         if self.is_blind() {
             let is_allowed = |need: &Need| gate.grid[need.measure].blind || read.contains(need);
-            return wants.filter(|needs| needs.iter().all(is_allowed)).flatten().copied().collect();
+            return wants
+                .filter(|needs| needs.iter().all(is_allowed))
+                .flatten()
+                .copied()
+                .collect();
         }
-        let outcomes = read.iter().map(|need| need.measure).filter(|&id| !gate.grid[id].blind);
-        let diagnostic = outcomes.flat_map(|id| gate.grid.needs_of(id)).filter(|&need| self.is_diagnostic(need));
+        let outcomes = read
+            .iter()
+            .map(|need| need.measure)
+            .filter(|&id| !gate.grid[id].blind);
+        let diagnostic = outcomes
+            .flat_map(|id| gate.grid.needs_of(id))
+            .filter(|&need| self.is_diagnostic(need));
         wants.flatten().copied().chain(diagnostic).collect()
     }
 
@@ -80,7 +109,8 @@ impl<'a> Measured<'a> {
         if self.is_blind() {
             let read = self.decision.read(self.gate);
             let observations = self.evaluator.observations_mut();
-            *observations = observations.only(|need| self.gate.grid[need.measure].blind || read.contains(&need));
+            *observations = observations
+                .only(|need| self.gate.grid[need.measure].blind || read.contains(&need));
         }
         self.evaluator
     }

@@ -22,7 +22,10 @@ pub fn confirm(sealed: &Sealed, decided: &Decided, options: &Options) -> Result<
         return Ok(());
     }
     let path = sealed.place().path(&RecordFile::Observations);
-    Err(Error::broken(format!("measured again, the sandbox does not give `{}`", path.display())))
+    Err(Error::broken(format!(
+        "measured again, the sandbox does not give `{}`",
+        path.display()
+    )))
 }
 
 /// Whether each gate of `[contract] reproduce` gives its record. An edited spec or a verdict that is
@@ -30,7 +33,10 @@ pub fn confirm(sealed: &Sealed, decided: &Decided, options: &Options) -> Result<
 pub fn reproduce(sealed: &Sealed, options: &Options) -> Result<Vec<Named>> {
     let state = |name: &str| {
         let earlier = Sealed::open(&sealed.place().root.gate(name)?)?;
-        match earlier.recomputed().and_then(|decided| confirm(&earlier, &decided, options)) {
+        match earlier
+            .recomputed()
+            .and_then(|decided| confirm(&earlier, &decided, options))
+        {
             Err(error) if error.cause == Cause::Broken => Ok(State::Fails),
             confirmed => confirmed.map(|()| State::Holds),
         }
@@ -40,7 +46,17 @@ pub fn reproduce(sealed: &Sealed, options: &Options) -> Result<Vec<Named>> {
             message: format!("cannot reproduce `{name}`: {error}"),
             ..error
         };
-        Ok(Named { name: name.clone(), state: state(name).map_err(explained)? })
+        Ok(Named {
+            name: name.clone(),
+            state: state(name).map_err(explained)?,
+        })
     };
-    sealed.gate.spec.contract.reproduce.iter().map(named).collect()
+    sealed
+        .gate
+        .spec
+        .contract
+        .reproduce
+        .iter()
+        .map(named)
+        .collect()
 }

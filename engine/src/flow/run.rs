@@ -9,14 +9,14 @@ use super::{
     sources::Sources,
 };
 use crate::{
+    data::Observations,
     digest::Digest,
     error::{Error, Result},
+    gate::Gate,
     ladder::{Decision, Facts},
     record::{Concluded, Event, Place, Record, RecordFile, Writer},
     report::Dossier,
     seal::Pins,
-    data::Observations,
-    gate::Gate,
 };
 
 /// How a run came by its verdict.
@@ -30,9 +30,18 @@ pub enum Ran {
 }
 
 /// Gives `show` the gate's verdict, which is measured and written only if there is none.
-pub fn run<T>(place: &Place, options: &Options, show: impl FnOnce(&Dossier, Ran) -> T) -> Result<T> {
+pub fn run<T>(
+    place: &Place,
+    options: &Options,
+    show: impl FnOnce(&Dossier, Ran) -> T,
+) -> Result<T> {
     let mut sealed = Sealed::of(Record::open_log(place)?)?;
-    let is_in_place = sealed.record.log.files().keys().all(|file| place.path(file).exists());
+    let is_in_place = sealed
+        .record
+        .log
+        .files()
+        .keys()
+        .all(|file| place.path(file).exists());
     if sealed.record.log.verdict().is_none() || (!is_in_place && place.work().exists()) {
         let mut writer = Writer::open(place)?;
         sealed.record = writer.record.clone();
@@ -46,52 +55,95 @@ pub fn run<T>(place: &Place, options: &Options, show: impl FnOnce(&Dossier, Ran)
         (Some(_), _) => confirm(&sealed, &decided, options).map(|()| Ran::Confirmed)?,
         (None, _) => Ran::Recomputed(sealed.pins()?.changes(&sealed.seal.files)),
     };
-    Ok(show(&dossier(&sealed, &sealed.record.log, decided, None)?, ran))
+    Ok(show(
+        &dossier(&sealed, &sealed.record.log, decided, None)?,
+        ran,
+    ))
 }
 
 /// A standing verdict must not pass for a verdict on other data.
 fn recomputed_despite_data(sealed: &Sealed, options: &Options) -> Result<Ran> {
-    let read = sealed.record.log.verdict().map(|(_, concluded)| &concluded.tables);
+    let read = sealed
+        .record
+        .log
+        .verdict()
+        .map(|(_, concluded)| &concluded.tables);
     let files = options.table_files(sealed.place(), &sealed.gate)?;
     for ((_, table), file) in sealed.gate.spec.all_tables().zip(files) {
-        let (then, is_named) = (read.and_then(|read| read.get(&table.path)), file != sealed.place().root.join(&table.path));
+        let (then, is_named) = (
+            read.and_then(|read| read.get(&table.path)),
+            file != sealed.place().root.join(&table.path),
+        );
         if is_named && then.is_some() && then != Some(&Digest::of_file(&file)?) {
-            let message = format!("the first verdict stands, and it was not made from `{}`", file.display());
-            return Err(Error::failed(message).help("for other data, use `gatec replicate` or a successor"));
+            let message = format!(
+                "the first verdict stands, and it was not made from `{}`",
+                file.display()
+            );
+            return Err(
+                Error::failed(message).help("for other data, use `gatec replicate` or a successor")
+            );
         }
     }
     Ok(Ran::Recomputed(sealed.pins()?.changes(&sealed.seal.files)))
 }
 
-fn first_run<T>(sealed: &Sealed, writer: &mut Writer, options: &Options, show: impl FnOnce(&Dossier, Ran) -> T) -> Result<T> {
+fn first_run<T>(
+    sealed: &Sealed,
+    writer: &mut Writer,
+    options: &Options,
+    show: impl FnOnce(&Dossier, Ran) -> T,
+) -> Result<T> {
     let place = sealed.place();
     if sealed.record.log.is_withdrawn() {
-        let help = format!("draft a successor with `gatec new NAME --from {}`", place.spec().display());
+        let help = format!(
+            "draft a successor with `gatec new NAME --from {}`",
+            place.spec().display()
+        );
         return Err(Error::failed(format!("`{}` has been withdrawn", place.name)).help(help));
     }
     let pins = sealed.pins()?;
     pins.require(&sealed.seal.files)?;
-    let sources = Sources::new(place, &sealed.gate, sealed.gate.spec.seeds(), pins.clone(), options)?;
+    let sources = Sources::new(
+        place,
+        &sealed.gate,
+        sealed.gate.spec.seeds(),
+        pins.clone(),
+        options,
+    )?;
     writer.log(Event::Attempt(options.attempt(place, None)))?;
-    let (decided, concluded, observations) = logging_failure(writer, || attempt(sealed, sources, &pins, options))?;
+    let (decided, concluded, observations) =
+        logging_failure(writer, || attempt(sealed, sources, &pins, options))?;
 
     let (now, log) = (Writer::now(), writer.record.log.clone());
     let verdict = format!("{:#}\n", decided.verdict.to_value()).into_bytes();
     let mut dossier = dossier(sealed, &log, decided, Some((now, &concluded)))?;
     let mut files = drawings(&mut dossier);
-    files.extend([(RecordFile::Observations, observations), (RecordFile::Verdict, verdict)]);
+    files.extend([
+        (RecordFile::Observations, observations),
+        (RecordFile::Verdict, verdict),
+    ]);
     writer.commit(now, Event::Verdict(concluded.clone()), &files)?;
     Ok(show(&dossier, Ran::First))
 }
 
-pub(super) fn logging_failure<T>(writer: &mut Writer, work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(super) fn logging_failure<T>(
+    writer: &mut Writer,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<T> {
     work().inspect_err(|error| {
         // The attempt is in the log already, so a failure to add its reason loses nothing.
-        let _ = writer.log(Event::Failed { reason: error.message.clone() });
+        let _ = writer.log(Event::Failed {
+            reason: error.message.clone(),
+        });
     })
 }
 
-fn attempt<'a>(sealed: &'a Sealed, mut sources: Sources, pins: &Pins, options: &Options) -> Result<(Decided<'a>, Concluded, Vec<u8>)> {
+fn attempt<'a>(
+    sealed: &'a Sealed,
+    mut sources: Sources,
+    pins: &Pins,
+    options: &Options,
+) -> Result<(Decided<'a>, Concluded, Vec<u8>)> {
     let (gate, place) = (&sealed.gate, sealed.place());
     let mut facts = Facts {
         gate: place.name.clone(),
@@ -99,7 +151,8 @@ fn attempt<'a>(sealed: &'a Sealed, mut sources: Sources, pins: &Pins, options: &
         reproduced: reproduce(sealed, options)?,
         screen: Vec::new(),
     };
-    let mut measured = Measured::climb(gate, gate.spec.seeds(), &mut sources, facts.is_reproduced())?;
+    let mut measured =
+        Measured::climb(gate, gate.spec.seeds(), &mut sources, facts.is_reproduced())?;
     let mut unmeasured = measured.for_reports(&mut sources)?;
     let tables = std::mem::take(&mut sources.tables);
     drop(sources);
@@ -126,7 +179,12 @@ pub(super) fn require_pins_whole(sealed: &Sealed, pins: &Pins) -> Result<()> {
     sealed.pins()?.require(&sealed.seal.files)
 }
 
-pub(super) fn conclude(gate: &Gate, decision: &Decision, observations: &Observations, tables: BTreeMap<String, Digest>) -> Concluded {
+pub(super) fn conclude(
+    gate: &Gate,
+    decision: &Decision,
+    observations: &Observations,
+    tables: BTreeMap<String, Digest>,
+) -> Concluded {
     Concluded {
         verdict: decision.ending.verdict(gate).to_owned(),
         class: decision.ending.class(gate),
@@ -139,10 +197,19 @@ pub(super) fn conclude(gate: &Gate, decision: &Decision, observations: &Observat
 /// Cutting the verdict out of a log must not buy another.
 fn require_same_as_left(place: &Place, csv: &[u8]) -> Result<()> {
     let path = place.path(&RecordFile::Observations);
-    let is_left = [RecordFile::Observations, RecordFile::Verdict, RecordFile::Markdown].iter().any(|file| place.path(file).exists());
+    let is_left = [
+        RecordFile::Observations,
+        RecordFile::Verdict,
+        RecordFile::Markdown,
+    ]
+    .iter()
+    .any(|file| place.path(file).exists());
     if !is_left || (path.is_file() && Digest::of_file(&path)? == Digest::of_content(csv)) {
         return Ok(());
     }
-    let message = format!("`{}` holds a verdict on other observations, which its log has lost", place.record().display());
+    let message = format!(
+        "`{}` holds a verdict on other observations, which its log has lost",
+        place.record().display()
+    );
     Err(Error::broken(message).help("the first verdict stands: restore the record from git"))
 }

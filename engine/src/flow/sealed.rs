@@ -58,8 +58,15 @@ impl Sealed {
 
     /// The verdict, once every file has its digest and the observations have given it again.
     pub fn decided(&self) -> Result<Decided<'_>> {
-        let drawings = self.record.log.files().into_keys().filter(RecordFile::is_drawing);
-        drawings.into_iter().try_for_each(|file| self.record.read(&file).map(drop))?;
+        let drawings = self
+            .record
+            .log
+            .files()
+            .into_keys()
+            .filter(RecordFile::is_drawing);
+        drawings
+            .into_iter()
+            .try_for_each(|file| self.record.read(&file).map(drop))?;
         self.recomputed()
     }
 
@@ -67,43 +74,70 @@ impl Sealed {
     pub(super) fn recomputed(&self) -> Result<Decided<'_>> {
         let (record, name) = (&self.record, &self.place().name);
         let Some((_, logged)) = record.log.verdict() else {
-            return Err(Error::failed(format!("`{name}` has no verdict yet")).help(format!("`gatec run {name}` gives it one")));
+            return Err(Error::failed(format!("`{name}` has no verdict yet"))
+                .help(format!("`gatec run {name}` gives it one")));
         };
         let path = self.place().path(&RecordFile::Verdict);
         let broken = |reason: String| Error::broken(format!("`{}` {reason}", path.display()));
         let stored: Verdict = serde_json::from_slice(&record.read(&RecordFile::Verdict)?)
             .map_err(|error| broken(format!("cannot be read: {error}")))?;
-        let observations = Observations::from_csv(&self.gate.grid, &record.read(&RecordFile::Observations)?)?;
+        let observations =
+            Observations::from_csv(&self.gate.grid, &record.read(&RecordFile::Observations)?)?;
         let facts = Facts {
             gate: name.clone(),
             seal: self.seal.digest,
             ..stored.facts()
         };
-        let decided = Decided::new(&self.gate, Evaluator::new(&self.gate.program, observations), facts)?;
+        let decided = Decided::new(
+            &self.gate,
+            Evaluator::new(&self.gate.program, observations),
+            facts,
+        )?;
         if let Some(difference) = stored.difference(&decided.verdict) {
             let difference = difference.trim_start_matches('.');
-            return Err(broken(format!("does not follow from the observations: {difference}")));
+            return Err(broken(format!(
+                "does not follow from the observations: {difference}"
+            )));
         }
         if (&logged.verdict, logged.class) != (&stored.verdict, stored.class) {
-            return Err(broken(format!("is not the {} that its log holds", logged.verdict)));
+            return Err(broken(format!(
+                "is not the {} that its log holds",
+                logged.verdict
+            )));
         }
-        record.log.blocks().try_for_each(|block| self.check_block(block))?;
-        Ok(Decided { verdict: stored, ..decided })
+        record
+            .log
+            .blocks()
+            .try_for_each(|block| self.check_block(block))?;
+        Ok(Decided {
+            verdict: stored,
+            ..decided
+        })
     }
 
     fn check_block(&self, block: &Block) -> Result<()> {
         let (gate, file) = (&self.gate, RecordFile::Block(block.seeds[0]));
-        let broken = || Error::broken(format!("`{}` does not give the verdict in its log", self.place().path(&file).display()));
+        let broken = || {
+            Error::broken(format!(
+                "`{}` does not give the verdict in its log",
+                self.place().path(&file).display()
+            ))
+        };
         if block.seeds.len() != gate.spec.seeds().len() {
             return Err(broken());
         }
-        let observations = Observations::from_csv(&gate.grid_on(&block.seeds), &self.record.read(&file)?)?;
+        let observations =
+            Observations::from_csv(&gate.grid_on(&block.seeds), &self.record.read(&file)?)?;
         let ending = decide(gate, &mut Evaluator::new(&gate.program, observations), true)?.ending;
         let logged = (block.concluded.verdict.as_str(), block.concluded.class);
-        ((ending.verdict(gate), ending.class(gate)) == logged).then_some(()).ok_or_else(broken)
+        ((ending.verdict(gate), ending.class(gate)) == logged)
+            .then_some(())
+            .ok_or_else(broken)
     }
 }
 
 pub fn pins(place: &Place, gate: &Gate) -> Result<Pins> {
-    Pins::find(place.root.path(), &gate.spec.contract.files, |path| place.is_own(path))
+    Pins::find(place.root.path(), &gate.spec.contract.files, |path| {
+        place.is_own(path)
+    })
 }

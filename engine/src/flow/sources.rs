@@ -38,8 +38,17 @@ pub struct Options {
 
 impl Options {
     pub fn labs(&self, gate: &Gate, seeds: &[u64], scope: &Scope) -> Result<Labs> {
-        let escalated = gate.spec.escalate.as_ref().map_or(0, |to| to.goals as usize);
-        Ok(Labs::new(gate.designs(seeds, scope)?, escalated, self.isa, self.show_progress))
+        let escalated = gate
+            .spec
+            .escalate
+            .as_ref()
+            .map_or(0, |to| to.goals as usize);
+        Ok(Labs::new(
+            gate.designs(seeds, scope)?,
+            escalated,
+            self.isa,
+            self.show_progress,
+        ))
     }
 
     pub(super) fn commands<'a>(&self, place: &Place, gate: &'a Gate, pins: Pins) -> Commands<'a> {
@@ -57,8 +66,18 @@ impl Options {
     /// The file of each table, in the spec's order.
     pub(super) fn table_files(&self, place: &Place, gate: &Gate) -> Result<Vec<PathBuf>> {
         let tables: Vec<_> = gate.spec.all_tables().collect();
-        let name = |at: usize| tables[at].0.steps().last().map(ToString::to_string).unwrap_or_default();
-        let mut files: Vec<_> = tables.iter().map(|(_, table)| place.root.join(&table.path)).collect();
+        let name = |at: usize| {
+            tables[at]
+                .0
+                .steps()
+                .last()
+                .map(ToString::to_string)
+                .unwrap_or_default()
+        };
+        let mut files: Vec<_> = tables
+            .iter()
+            .map(|(_, table)| place.root.join(&table.path))
+            .collect();
         let mut named = BTreeSet::new();
         for data in &self.data {
             let file_of = |at| Some((at, data.strip_prefix(&name(at))?.strip_prefix('=')?));
@@ -68,9 +87,16 @@ impl Options {
                 _ => {
                     let help = match tables.len() {
                         0 => "this gate has no table".to_owned(),
-                        _ => format!("write `--data TABLE=FILE`, once each for {}", listed((0..tables.len()).map(name).map(quoted))),
+                        _ => format!(
+                            "write `--data TABLE=FILE`, once each for {}",
+                            listed((0..tables.len()).map(name).map(quoted))
+                        ),
                     };
-                    return Err(Error::new(Cause::Usage, format!("`--data {data}` is not the one file of a table")).help(help));
+                    return Err(Error::new(
+                        Cause::Usage,
+                        format!("`--data {data}` is not the one file of a table"),
+                    )
+                    .help(help));
                 }
             }
         }
@@ -99,7 +125,13 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(place: &Place, gate: &'a Gate, seeds: &[u64], pins: Pins, options: &Options) -> Result<Self> {
+    pub fn new(
+        place: &Place,
+        gate: &'a Gate,
+        seeds: &[u64],
+        pins: Pins,
+        options: &Options,
+    ) -> Result<Self> {
         Ok(Self {
             gate,
             labs: options.labs(gate, seeds, &gate.scope)?,
@@ -117,11 +149,16 @@ impl Source for Sources<'_> {
             return self.labs.measure(needs, observations);
         }
         let missing = needs.difference(observations.in_hand());
-        let origins: BTreeSet<_> = missing.map(|need| self.gate.grid[need.measure].origin).collect();
+        let origins: BTreeSet<_> = missing
+            .map(|need| self.gate.grid[need.measure].origin)
+            .collect();
         for (at, (_, written)) in self.gate.spec.all_tables().enumerate() {
             let (origin, file) = (Origin::Table(at), &self.files[at]);
             if origins.contains(&origin) {
-                let (read, digest) = rayon::join(|| table::read(written, origin, file, observations), || Digest::of_file(file));
+                let (read, digest) = rayon::join(
+                    || table::read(written, origin, file, observations),
+                    || Digest::of_file(file),
+                );
                 read?;
                 self.tables.insert(written.path.clone(), digest?);
             }

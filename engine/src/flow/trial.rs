@@ -24,7 +24,9 @@ pub fn trial(place: &Place, options: &Options) -> Result<Vec<String>> {
     let files = options.table_files(place, &gate)?;
     let mut taken = Lineage::of(place, &gate.spec)?.measured_seeds();
     taken.extend(gate.spec.seeds());
-    let seed = (FIRST_TRIAL_SEED..).find(|seed| !taken.contains(seed)).unwrap_or_default();
+    let seed = (FIRST_TRIAL_SEED..)
+        .find(|seed| !taken.contains(seed))
+        .unwrap_or_default();
     let mut writer = Writer::open(place)?;
     writer.log(Event::Trial {
         draft: seal::digest(&gate.document),
@@ -33,13 +35,22 @@ pub fn trial(place: &Place, options: &Options) -> Result<Vec<String>> {
 
     let (mut lines, observations) = (Vec::new(), Observations::new(&gate.grid));
     for (at, ((_, written), file)) in gate.spec.all_tables().zip(files).enumerate() {
-        let is_awaited = !file.exists() && options.data.is_empty() && !gate.spec.commands.is_empty();
+        let is_awaited =
+            !file.exists() && options.data.is_empty() && !gate.spec.commands.is_empty();
         lines.push(match is_awaited {
             true => format!("`{}` is not there yet", file.display()),
-            false => format!("`{}`: {}", file.display(), table::sample(written, Origin::Table(at), &file, &observations)?),
+            false => format!(
+                "`{}`: {}",
+                file.display(),
+                table::sample(written, Origin::Table(at), &file, &observations)?
+            ),
         });
     }
-    lines.extend(options.commands(place, &gate, pins(place, &gate)?).trial(&gate.grid, seed)?);
+    lines.extend(
+        options
+            .commands(place, &gate, pins(place, &gate)?)
+            .trial(&gate.grid, seed)?,
+    );
     Ok(lines)
 }
 

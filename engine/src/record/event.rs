@@ -11,9 +11,15 @@ use crate::{digest::Digest, spec::Class};
 #[serde(tag = "event", rename_all = "kebab-case")]
 pub enum Event {
     /// `run --trial`, of the draft with this digest.
-    Trial { draft: Digest, seed: u64 },
+    Trial {
+        draft: Digest,
+        seed: u64,
+    },
     /// `rehearse --pilot`, of the spec with this digest.
-    Pilot { draft: Digest, seeds: Vec<u64> },
+    Pilot {
+        draft: Digest,
+        seeds: Vec<u64>,
+    },
     Freeze {
         gate: String,
         seal: Digest,
@@ -22,11 +28,16 @@ pub enum Event {
     /// Logged before anything is measured.
     Attempt(Attempt),
     /// The last attempt gave no verdict.
-    Failed { reason: String },
+    Failed {
+        reason: String,
+    },
     Verdict(Concluded),
     /// The Markdown and the plots were drawn again.
     Report,
-    Note { kind: NoteKind, text: String },
+    Note {
+        kind: NoteKind,
+        text: String,
+    },
     /// Beside a withdrawal with no verdict: the gate's commands had given outcomes.
     Glimpsed,
     Replicate(Block),

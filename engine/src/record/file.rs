@@ -19,7 +19,13 @@ pub enum RecordFile {
 impl RecordFile {
     /// A plot whose name keeps only the letters and digits of `words`.
     pub fn plot(words: &str) -> Self {
-        let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
+        let plain = |c: char| {
+            if c.is_ascii_alphanumeric() {
+                c.to_ascii_lowercase()
+            } else {
+                '-'
+            }
+        };
         Self::Plot(words.chars().map(plain).take(60).collect())
     }
 
@@ -52,11 +58,20 @@ impl TryFrom<String> for RecordFile {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let seed = name.strip_prefix("replicate-").and_then(|rest| rest.strip_suffix(".csv"));
+        let seed = name
+            .strip_prefix("replicate-")
+            .and_then(|rest| rest.strip_suffix(".csv"));
         let block = seed.and_then(|seed| seed.parse().ok()).map(Self::Block);
         let plot = name.strip_suffix(".svg").map(Self::plot);
-        let fixed = [Self::Seal, Self::Observations, Self::Verdict, Self::Markdown];
+        let fixed = [
+            Self::Seal,
+            Self::Observations,
+            Self::Verdict,
+            Self::Markdown,
+        ];
         let mut known = fixed.into_iter().chain(block).chain(plot);
-        known.find(|file| file.to_string() == name).ok_or(format!("`{name}` is no file of a record"))
+        known
+            .find(|file| file.to_string() == name)
+            .ok_or(format!("`{name}` is no file of a record"))
     }
 }

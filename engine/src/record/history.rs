@@ -64,15 +64,25 @@ impl History {
     }
 
     fn read(root: &Root) -> Option<Self> {
-        let files = [":(glob)*.seal", ":(glob)specs/*.seal", ":(glob)verdicts/*/log.jsonl", ":(glob)verdicts/*/verdict.json"];
+        let files = [
+            ":(glob)*.seal",
+            ":(glob)specs/*.seal",
+            ":(glob)verdicts/*/log.jsonl",
+            ":(glob)verdicts/*/verdict.json",
+        ];
         let options = "log --reverse --topo-order --full-history --root --raw -z --no-abbrev --no-renames --relative \
             --no-ext-diff --no-textconv --no-show-signature --no-color --format=%at --diff-filter=AMT HEAD --";
         let listing = git(root, options.split_whitespace().chain(files), "")?;
         let listing = String::from_utf8_lossy(&listing);
         let (mut gates, mut times) = (BTreeMap::<String, Past>::new(), Vec::new());
-        let mut fields = listing.split('\0').map(|field| field.trim_start_matches('\n'));
+        let mut fields = listing
+            .split('\0')
+            .map(|field| field.trim_start_matches('\n'));
         while let Some(field) = fields.next() {
-            let Some(blob) = field.strip_prefix(':').and_then(|modes| modes.split(' ').nth(3)) else {
+            let Some(blob) = field
+                .strip_prefix(':')
+                .and_then(|modes| modes.split(' ').nth(3))
+            else {
                 times.extend(field.parse::<i64>());
                 continue;
             };
@@ -80,12 +90,24 @@ impl History {
             let version = (commit, blob.to_owned());
             match fields.next()?.split('/').collect::<Vec<_>>()[..] {
                 [_, name, "log.jsonl"] => gates.entry(name.into()).or_default().logs.push(version),
-                [_, name, _] => _ = gates.entry(name.into()).or_default().verdict.get_or_insert(commit),
-                [.., file] => gates.entry(file.strip_suffix(".seal")?.into()).or_default().seals.push(version),
+                [_, name, _] => {
+                    _ = gates
+                        .entry(name.into())
+                        .or_default()
+                        .verdict
+                        .get_or_insert(commit)
+                }
+                [.., file] => gates
+                    .entry(file.strip_suffix(".seal")?.into())
+                    .or_default()
+                    .seals
+                    .push(version),
                 [] => {}
             }
         }
-        let versions = gates.values().flat_map(|past| past.seals.iter().chain(&past.logs));
+        let versions = gates
+            .values()
+            .flat_map(|past| past.seals.iter().chain(&past.logs));
         let wanted: String = versions.flat_map(|(_, blob)| [blob, "\n"]).collect();
         let shallow = git(root, ["rev-parse", "--is-shallow-repository"], "");
         Some(Self {
@@ -99,7 +121,8 @@ impl History {
     /// The gates that some commit has sealed.
     pub fn sealed(&self) -> impl Iterator<Item = &String> {
         let all = self.gates.iter().flatten();
-        all.filter(|(_, past)| !past.seals.is_empty()).map(|(name, _)| name)
+        all.filter(|(_, past)| !past.seals.is_empty())
+            .map(|(name, _)| name)
     }
 
     /// Fails if a commit holds a seal or a log entry that the record no longer does.
@@ -108,24 +131,39 @@ impl History {
             return Ok(Order::NoGit);
         };
         let name = &record.place.name;
-        let Some((past, &(sealed_at, _))) = gates.get(name).and_then(|past| Some((past, past.seals.first()?))) else {
+        let Some((past, &(sealed_at, _))) = gates
+            .get(name)
+            .and_then(|past| Some((past, past.seals.first()?)))
+        else {
             return Ok(Order::SealNotCommitted);
         };
         let contents = |versions: &'_ [(usize, String)]| -> Vec<_> {
-            versions.iter().filter_map(|(_, blob)| self.blobs.get(blob)).collect()
+            versions
+                .iter()
+                .filter_map(|(_, blob)| self.blobs.get(blob))
+                .collect()
         };
         let broken = |what: &str| {
-            let help = format!("`git log -- '*{name}.seal' verdicts/{name}` shows what was there; restore it");
+            let help = format!(
+                "`git log -- '*{name}.seal' verdicts/{name}` shows what was there; restore it"
+            );
             Err(Error::broken(format!("git shows that {what}")).help(help))
         };
         let Some(&seal) = record.log.files().get(&RecordFile::Seal) else {
-            return broken(&format!("`{name}` was sealed, and its record has been deleted"));
+            return broken(&format!(
+                "`{name}` was sealed, and its record has been deleted"
+            ));
         };
-        if contents(&past.seals).iter().any(|old| Digest::of_content(old) != seal) {
+        if contents(&past.seals)
+            .iter()
+            .any(|old| Digest::of_content(old) != seal)
+        {
             return broken(&format!("the seal of `{name}` was replaced"));
         }
         let kept: BTreeSet<_> = record.log.hashes.iter().collect();
-        let logs = contents(&past.logs).into_iter().filter_map(|old| Log::parse("", old).ok());
+        let logs = contents(&past.logs)
+            .into_iter()
+            .filter_map(|old| Log::parse("", old).ok());
         let mut logs = logs.filter(|old| old.freeze().is_some());
         if logs.any(|old| old.hashes.iter().any(|hash| !kept.contains(hash))) {
             return broken(&format!("the log of `{name}` has lost an entry"));
@@ -151,7 +189,10 @@ fn blobs(mut rest: &[u8]) -> HashMap<String, Vec<u8>> {
         let header = String::from_utf8_lossy(&rest[..end]).into_owned();
         rest = &rest[end + 1..];
         if let [id, _, size] = header.split(' ').collect::<Vec<_>>()[..]
-            && let Some((content, after)) = size.parse().ok().and_then(|size| rest.split_at_checked(size))
+            && let Some((content, after)) = size
+                .parse()
+                .ok()
+                .and_then(|size| rest.split_at_checked(size))
         {
             found.insert(id.to_owned(), content.to_vec());
             rest = after.get(1..).unwrap_or_default();
@@ -161,7 +202,11 @@ fn blobs(mut rest: &[u8]) -> HashMap<String, Vec<u8>> {
 }
 
 /// A repository's own settings can name programs to run, so each way to one is shut.
-fn git<'a>(root: &Root, arguments: impl IntoIterator<Item = &'a str>, input: &str) -> Option<Vec<u8>> {
+fn git<'a>(
+    root: &Root,
+    arguments: impl IntoIterator<Item = &'a str>,
+    input: &str,
+) -> Option<Vec<u8>> {
     let mut child = Command::new("git")
         .args(["--no-pager", "--no-optional-locks", "--no-replace-objects"])
         .args(["-c", "core.fsmonitor=false", "-c", "log.follow=false"])

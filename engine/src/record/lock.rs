@@ -15,16 +15,31 @@ impl Lock {
     /// `root` down, so a stranger's repository cannot send a write elsewhere.
     pub fn acquire(root: &Path, folder: &Path) -> Result<Self> {
         let (path, ignore) = (folder.join("lock"), folder.join(".gitignore"));
-        let inside = path.ancestors().take_while(|part| *part != root && !part.as_os_str().is_empty());
-        if let Some(link) = inside.chain([ignore.as_path()]).find(|part| part.is_symlink()) {
-            let message = format!("`{}` is a link, and gatec writes a record only in place", link.display());
+        let inside = path
+            .ancestors()
+            .take_while(|part| *part != root && !part.as_os_str().is_empty());
+        if let Some(link) = inside
+            .chain([ignore.as_path()])
+            .find(|part| part.is_symlink())
+        {
+            let message = format!(
+                "`{}` is a link, and gatec writes a record only in place",
+                link.display()
+            );
             return Err(Error::failed(message));
         }
         fs::create_dir_all(folder).could_not("create", folder)?;
-        let file = File::options().append(true).create(true).open(&path).could_not("open", &path)?;
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .could_not("open", &path)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => {
-                eprintln!("waiting for another gatec, which holds `{}`", path.display());
+                eprintln!(
+                    "waiting for another gatec, which holds `{}`",
+                    path.display()
+                );
                 file.lock().could_not("lock", &path)?;
             }
             locked => locked.could_not("lock", &path)?,

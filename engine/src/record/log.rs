@@ -39,13 +39,18 @@ impl Log {
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self> {
         let (mut log, mut known) = (Self::default(), BTreeSet::new());
         for (line, number) in String::from_utf8_lossy(bytes).lines().zip(1..) {
-            let broken = |reason: &str| Error::broken(format!("line {number} of `{file}` {reason}"));
-            let (body, stated) = line.rsplit_once(HASH_KEY).ok_or_else(|| broken("is no entry"))?;
+            let broken =
+                |reason: &str| Error::broken(format!("line {number} of `{file}` {reason}"));
+            let (body, stated) = line
+                .rsplit_once(HASH_KEY)
+                .ok_or_else(|| broken("is no entry"))?;
             let hash = Digest::of_bytes(body.as_bytes());
             if stated != format!("{hash}\"}}") {
                 return Err(broken("has been edited"));
             }
-            let entry = serde_json::from_str::<Entry>(line).ok().filter(|entry| entry.format == FORMAT);
+            let entry = serde_json::from_str::<Entry>(line)
+                .ok()
+                .filter(|entry| entry.format == FORMAT);
             let entry = entry.ok_or_else(|| broken("is no entry that this gatec knows"))?;
             if entry.prev.is_some_and(|prev| !known.contains(&prev)) {
                 return Err(broken("builds on an entry that is gone"));
@@ -65,11 +70,18 @@ impl Log {
         let has_its_files = match &entry.event {
             Event::Freeze { .. } => has(RecordFile::Seal) && entry.files.len() == 1,
             Event::Verdict(_) => {
-                has(RecordFile::Observations) && has(RecordFile::Verdict) && has(RecordFile::Markdown) && !has(RecordFile::Seal)
+                has(RecordFile::Observations)
+                    && has(RecordFile::Verdict)
+                    && has(RecordFile::Markdown)
+                    && !has(RecordFile::Seal)
             }
             Event::Report => has(RecordFile::Markdown) && only(RecordFile::is_drawing),
             Event::Replicate(block) => {
-                block.seeds.first().is_some_and(|&seed| has(RecordFile::Block(seed))) && entry.files.len() == 1
+                block
+                    .seeds
+                    .first()
+                    .is_some_and(|&seed| has(RecordFile::Block(seed)))
+                    && entry.files.len() == 1
             }
             _ => entry.files.is_empty(),
         };
@@ -79,7 +91,9 @@ impl Log {
             Event::Freeze { .. } => self.freeze().map(|_| "is a second freeze"),
             _ if self.freeze().is_none() => Some("comes before any freeze"),
             Event::Verdict(_) => self.verdict().map(|_| "is a second verdict"),
-            Event::Report | Event::Replicate(_) if self.verdict().is_none() => Some("comes before any verdict"),
+            Event::Report | Event::Replicate(_) if self.verdict().is_none() => {
+                Some("comes before any verdict")
+            }
             _ => None,
         }
     }
@@ -90,7 +104,12 @@ impl Log {
         self.hashes.push(hash);
     }
 
-    pub fn append(&mut self, time: Timestamp, event: Event, files: BTreeMap<RecordFile, Digest>) -> Result<()> {
+    pub fn append(
+        &mut self,
+        time: Timestamp,
+        event: Event,
+        files: BTreeMap<RecordFile, Digest>,
+    ) -> Result<()> {
         let entry = Entry {
             format: FORMAT,
             time,
@@ -98,7 +117,8 @@ impl Log {
             files,
             prev: self.hashes.last().copied(),
         };
-        let refused = |reason: &str| Error::failed(format!("the log cannot take an entry that {reason}"));
+        let refused =
+            |reason: &str| Error::failed(format!("the log cannot take an entry that {reason}"));
         if let Some(fault) = self.misplaced(&entry) {
             return Err(refused(fault));
         }
@@ -109,36 +129,70 @@ impl Log {
         Ok(())
     }
 
-    fn select<'a, T>(&'a self, pick: impl Fn(&'a Event) -> Option<T>) -> impl Iterator<Item = (Timestamp, T)> {
+    fn select<'a, T>(
+        &'a self,
+        pick: impl Fn(&'a Event) -> Option<T>,
+    ) -> impl Iterator<Item = (Timestamp, T)> {
         (self.entries.iter()).filter_map(move |entry| Some((entry.time, pick(&entry.event)?)))
     }
 
     /// The gate's name, its digest and its parent's name.
     pub fn freeze(&self) -> Option<(&str, Digest, Option<&str>)> {
         self.entries.iter().find_map(|entry| match &entry.event {
-            Event::Freeze { gate, seal, succeeds } => Some((gate.as_str(), *seal, succeeds.as_deref())),
+            Event::Freeze {
+                gate,
+                seal,
+                succeeds,
+            } => Some((gate.as_str(), *seal, succeeds.as_deref())),
             _ => None,
         })
     }
 
     pub fn verdict(&self) -> Option<(Timestamp, &Concluded)> {
-        self.select(|event| if let Event::Verdict(verdict) = event { Some(verdict) } else { None }).next()
+        self.select(|event| {
+            if let Event::Verdict(verdict) = event {
+                Some(verdict)
+            } else {
+                None
+            }
+        })
+        .next()
     }
 
     pub fn attempts(&self) -> impl Iterator<Item = (Timestamp, &Attempt)> {
-        self.select(|event| if let Event::Attempt(attempt) = event { Some(attempt) } else { None })
+        self.select(|event| {
+            if let Event::Attempt(attempt) = event {
+                Some(attempt)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
-        self.select(|event| if let Event::Replicate(block) = event { Some(block) } else { None }).map(|(_, block)| block)
+        self.select(|event| {
+            if let Event::Replicate(block) = event {
+                Some(block)
+            } else {
+                None
+            }
+        })
+        .map(|(_, block)| block)
     }
 
     pub fn notes(&self) -> impl Iterator<Item = (Timestamp, (NoteKind, &str))> {
-        self.select(|event| if let Event::Note { kind, text } = event { Some((*kind, text.as_str())) } else { None })
+        self.select(|event| {
+            if let Event::Note { kind, text } = event {
+                Some((*kind, text.as_str()))
+            } else {
+                None
+            }
+        })
     }
 
     pub fn is_withdrawn(&self) -> bool {
-        self.notes().any(|(_, (kind, _))| kind == NoteKind::Withdrawn)
+        self.notes()
+            .any(|(_, (kind, _))| kind == NoteKind::Withdrawn)
     }
 
     /// Whether anyone can have seen an outcome on the registered seeds.

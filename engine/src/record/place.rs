@@ -20,12 +20,18 @@ impl Place {
         if !spec.is_file() && spec.components().count() == 1 {
             let name = spec.to_string_lossy();
             let found = Root::around().gate(name.strip_suffix(".toml").unwrap_or(&name));
-            if let Some(place) = found.ok().filter(|place| place.spec().exists() || place.log().exists()) {
+            if let Some(place) = found
+                .ok()
+                .filter(|place| place.spec().exists() || place.log().exists())
+            {
                 return Ok(place);
             }
         }
         if spec.extension().is_none_or(|extension| extension != "toml") {
-            let message = format!("`{}` is neither a `.toml` file nor the name of a gate here", spec.display());
+            let message = format!(
+                "`{}` is neither a `.toml` file nor the name of a gate here",
+                spec.display()
+            );
             return Err(Error::failed(message).help("`gatec status` lists the gates"));
         }
         let folder = spec.parent().unwrap_or(Path::new(""));
@@ -35,7 +41,9 @@ impl Place {
 
     pub fn new(root: Root, folder: PathBuf, name: &str) -> Result<Self> {
         let is_safe = name.starts_with(char::is_alphanumeric)
-            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | '+' | ' '))
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | '+' | ' '))
             && !name.ends_with(['.', ' '])
             && !name.to_lowercase().ends_with(".md")
             && name.len() <= LONGEST_NAME;

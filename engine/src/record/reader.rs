@@ -35,8 +35,16 @@ impl Record {
     /// Fails if the log is broken, or if it does not account for a seal or a verdict that is there.
     pub fn open(place: &Place) -> Result<Self> {
         // Looked for first: a writer at work puts each file in place only after its entry.
-        let present = [RecordFile::Seal, RecordFile::Verdict, RecordFile::Observations, RecordFile::Markdown];
-        let mut present = present.into_iter().filter(|file| place.path(file).exists()).collect::<Vec<_>>();
+        let present = [
+            RecordFile::Seal,
+            RecordFile::Verdict,
+            RecordFile::Observations,
+            RecordFile::Markdown,
+        ];
+        let mut present = present
+            .into_iter()
+            .filter(|file| place.path(file).exists())
+            .collect::<Vec<_>>();
         let record = Self::open_log(place)?;
         let logged = record.log.files();
         present.retain(|file| !logged.contains_key(file));
@@ -49,11 +57,15 @@ impl Record {
     /// Checks the log alone.
     pub fn open_log(place: &Place) -> Result<Self> {
         let path = place.log();
-        let log = Log::parse(&path.display().to_string(), &read_plain(&path)?.unwrap_or_default())?;
+        let log = Log::parse(
+            &path.display().to_string(),
+            &read_plain(&path)?.unwrap_or_default(),
+        )?;
         match log.freeze() {
-            Some((gate, ..)) if gate != place.name => {
-                Err(Error::broken(format!("`{}` is the log of `{gate}`", path.display())))
-            }
+            Some((gate, ..)) if gate != place.name => Err(Error::broken(format!(
+                "`{}` is the log of `{gate}`",
+                path.display()
+            ))),
             _ => Ok(Self {
                 place: place.clone(),
                 log,
@@ -63,9 +75,17 @@ impl Record {
 
     fn unaccounted(&self, file: &RecordFile) -> Error {
         let (path, log) = (self.place.path(file), self.place.log());
-        let state = if log.exists() { "has no entry for it" } else { "is missing" };
-        Error::broken(format!("`{}` is there, but `{}` {state}", path.display(), log.display()))
-            .help("restore the log from git")
+        let state = if log.exists() {
+            "has no entry for it"
+        } else {
+            "is missing"
+        };
+        Error::broken(format!(
+            "`{}` is there, but `{}` {state}",
+            path.display(),
+            log.display()
+        ))
+        .help("restore the log from git")
     }
 
     /// The bytes that the log has committed. A crash may have left them staged.
@@ -77,7 +97,11 @@ impl Record {
                 _ => {}
             }
         }
-        let state = if path.exists() { "is not the file that its log committed" } else { "is gone" };
+        let state = if path.exists() {
+            "is not the file that its log committed"
+        } else {
+            "is gone"
+        };
         Err(Error::broken(format!("`{}` {state}", path.display())).help("restore it from git"))
     }
 
@@ -89,7 +113,9 @@ impl Record {
         let file = self.place.path(&RecordFile::Seal).display().to_string();
         let seal = Seal::parse(&file, &self.read(&RecordFile::Seal)?)?;
         if seal.digest != digest || seal.name != self.place.name {
-            return Err(Error::broken(format!("`{file}` is not the seal that its log froze")));
+            return Err(Error::broken(format!(
+                "`{file}` is not the seal that its log froze"
+            )));
         }
         let document = seal.document(&file)?;
         Ok(Some(Frozen { seal, document }))
@@ -112,7 +138,10 @@ impl Record {
 impl Frozen {
     pub fn require_unedited(&self, spec: &Path) -> Result<()> {
         let written = Document::read(spec).map_err(|error| {
-            let help = format!("the gate is frozen, and `{}` holds its text", self.document.file);
+            let help = format!(
+                "the gate is frozen, and `{}` holds its text",
+                self.document.file
+            );
             error.with_cause(Cause::Broken).help(help)
         })?;
         match written.text == self.document.text || seal::digest(&written) == self.seal.digest {

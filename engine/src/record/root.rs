@@ -20,7 +20,14 @@ impl Root {
         let is_specs = |path: &Path| path.file_name().is_some_and(|name| name == SPECS);
         Self(match folder.parent() {
             Some(parent) if is_specs(folder) => parent.to_owned(),
-            _ if folder.file_name().is_none() && folder.join(".").canonicalize().is_ok_and(|real| is_specs(&real)) => folder.join(".."),
+            _ if folder.file_name().is_none()
+                && folder
+                    .join(".")
+                    .canonicalize()
+                    .is_ok_and(|real| is_specs(&real)) =>
+            {
+                folder.join("..")
+            }
             _ => folder.to_owned(),
         })
     }
@@ -29,14 +36,26 @@ impl Root {
     pub fn around() -> Self {
         let here = std::env::current_dir().unwrap_or_default();
         let is_root = |folder: &Path| folder.join(SPECS).is_dir() || folder.join(VERDICTS).is_dir();
-        let is_inside = |folder: &Path| folder.file_name().is_some_and(|name| name == SPECS || name == VERDICTS);
-        let depth = here.ancestors().take(2).position(is_inside).filter(|_| !is_root(&here));
+        let is_inside = |folder: &Path| {
+            folder
+                .file_name()
+                .is_some_and(|name| name == SPECS || name == VERDICTS)
+        };
+        let depth = here
+            .ancestors()
+            .take(2)
+            .position(is_inside)
+            .filter(|_| !is_root(&here));
         Self(depth.map_or_else(PathBuf::new, |depth| (0..=depth).map(|_| "..").collect()))
     }
 
     /// Never empty, so that it can be opened.
     pub fn path(&self) -> &Path {
-        if self.0.as_os_str().is_empty() { Path::new(".") } else { &self.0 }
+        if self.0.as_os_str().is_empty() {
+            Path::new(".")
+        } else {
+            &self.0
+        }
     }
 
     pub fn join(&self, path: impl AsRef<Path>) -> PathBuf {
@@ -59,7 +78,8 @@ impl Root {
             ..in_specs.clone()
         };
         let is_sealed = |place: &Place| place.path(&RecordFile::Seal).exists();
-        let stands_beside = !is_sealed(&in_specs) && (is_sealed(&beside) || (!in_specs.spec().exists() && beside.spec().exists()));
+        let stands_beside = !is_sealed(&in_specs)
+            && (is_sealed(&beside) || (!in_specs.spec().exists() && beside.spec().exists()));
         Ok(if stands_beside { beside } else { in_specs })
     }
 
@@ -71,14 +91,22 @@ impl Root {
             document.is_ok_and(|document| document.value.get("ladder").is_some())
         };
         for file in list(&self.specs()) {
-            names.extend(file.strip_suffix(".toml").or(file.strip_suffix(".seal")).map(str::to_owned));
+            names.extend(
+                file.strip_suffix(".toml")
+                    .or(file.strip_suffix(".seal"))
+                    .map(str::to_owned),
+            );
         }
         for file in list(self.path()) {
             let draft = file.strip_suffix(".toml").filter(|name| is_gate(name));
             names.extend(draft.or(file.strip_suffix(".seal")).map(str::to_owned));
         }
         for file in list(&self.verdicts()).filter(|file| file != "README.md") {
-            let folder = self.verdicts().join(&file).is_dir().then_some(file.as_str());
+            let folder = self
+                .verdicts()
+                .join(&file)
+                .is_dir()
+                .then_some(file.as_str());
             names.extend(folder.or(file.strip_suffix(".md")).map(str::to_owned));
         }
         names
@@ -86,7 +114,10 @@ impl Root {
 
     /// The gates of [`Self::names`] whose names can be gates' names.
     pub fn gates(&self) -> Vec<Place> {
-        self.names().iter().filter_map(|name| self.gate(name).ok()).collect()
+        self.names()
+            .iter()
+            .filter_map(|name| self.gate(name).ok())
+            .collect()
     }
 }
 

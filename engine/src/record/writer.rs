@@ -42,11 +42,17 @@ impl Writer {
         self.commit(Self::now(), event, &[])
     }
 
-    pub fn commit(&mut self, time: Timestamp, event: Event, files: &[(RecordFile, Vec<u8>)]) -> Result<()> {
+    pub fn commit(
+        &mut self,
+        time: Timestamp,
+        event: Event,
+        files: &[(RecordFile, Vec<u8>)],
+    ) -> Result<()> {
         let (place, mut log) = (&self.record.place, self.record.log.clone());
         let digests = files.par_iter().map(|(file, bytes)| {
             let path = place.staged(file);
-            let (written, digest) = rayon::join(|| write_synced(&path, bytes), || Digest::of_content(bytes));
+            let (written, digest) =
+                rayon::join(|| write_synced(&path, bytes), || Digest::of_content(bytes));
             written.could_not("write", &path)?;
             Ok((file.clone(), digest))
         });
@@ -63,7 +69,9 @@ impl Writer {
         let current = log.files();
         outdated.retain(|file, _| !current.contains_key(file));
         self.record.log = log;
-        files.iter().try_for_each(|(file, _)| self.move_into_place(file))?;
+        files
+            .iter()
+            .try_for_each(|(file, _)| self.move_into_place(file))?;
         for file in outdated.keys() {
             // A plot that stays behind is harmless, since nothing links to it.
             let _ = fs::remove_file(self.record.place.path(file));
@@ -89,7 +97,7 @@ impl Writer {
 
 /// Fails if the file exists, and leaves none of it if the write fails.
 pub fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("")).join(".");
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     let write = || -> io::Result<()> {
         fs::create_dir_all(&folder)?;
         let mut file = tempfile::Builder::new().make_in(&folder, |path| File::create_new(path))?;

@@ -25,13 +25,26 @@ impl Dossier<'_> {
         let contract = Step {
             name: "contract".to_owned(),
             role: Role::Assert,
-            clauses: rule.asserts.iter().zip(decision.asserts.iter().copied()).collect(),
+            clauses: rule
+                .asserts
+                .iter()
+                .zip(decision.asserts.iter().copied())
+                .collect(),
         };
-        let rungs = rule.rungs.iter().zip(&decision.rungs).zip(1..).map(|((rung, states), number)| Step {
-            name: format!("{number}. {}", rung.verdict),
-            role: Role::InRung(rung.class),
-            clauses: rung.clauses.iter().zip(states.clauses.iter().copied()).collect(),
-        });
+        let rungs =
+            rule.rungs
+                .iter()
+                .zip(&decision.rungs)
+                .zip(1..)
+                .map(|((rung, states), number)| Step {
+                    name: format!("{number}. {}", rung.verdict),
+                    role: Role::InRung(rung.class),
+                    clauses: rung
+                        .clauses
+                        .iter()
+                        .zip(states.clauses.iter().copied())
+                        .collect(),
+                });
         [contract].into_iter().chain(rungs).collect()
     }
 
@@ -53,42 +66,90 @@ impl Dossier<'_> {
 
     pub fn headline(&self) -> Text {
         let (ending, verdict) = (self.decision.ending, &self.verdict);
-        let below = self.gate.rule.rungs.iter().zip(&self.decision.rungs).skip(ending.rungs_reached());
-        let also = below.filter(|(rung, states)| states.state == State::Holds && rung.class != verdict.class && rung.class.is_adverse());
+        let below = self
+            .gate
+            .rule
+            .rungs
+            .iter()
+            .zip(&self.decision.rungs)
+            .skip(ending.rungs_reached());
+        let also = below.filter(|(rung, states)| {
+            states.state == State::Holds && rung.class != verdict.class && rung.class.is_adverse()
+        });
         let also: indexmap::IndexSet<_> = also.map(|(rung, _)| &rung.verdict).collect();
         let qualifiers = [
-            self.gate.spec.reanalysis.then(|| "as a reanalysis".to_owned()),
+            self.gate
+                .spec
+                .reanalysis
+                .then(|| "as a reanalysis".to_owned()),
             (!also.is_empty()).then(|| format!("though {} also holds", listed(also))),
-            self.log.is_withdrawn().then(|| "since withdrawn".to_owned()),
+            self.log
+                .is_withdrawn()
+                .then(|| "since withdrawn".to_owned()),
         ];
-        let name = [verdict.verdict.clone()].into_iter().chain(qualifiers.into_iter().flatten());
+        let name = [verdict.verdict.clone()]
+            .into_iter()
+            .chain(qualifiers.into_iter().flatten());
         Text::strong(name.collect::<Vec<_>>().join(", ")) + ": " + self.reason() + "."
     }
 
     fn reason(&self) -> Text {
-        let unreproduced = self.verdict.reproduced.iter().filter(|gate| gate.state != State::Holds);
+        let unreproduced = self
+            .verdict
+            .reproduced
+            .iter()
+            .filter(|gate| gate.state != State::Holds);
         let unreproduced = Text::joined(unreproduced.map(|gate| Text::code(&gate.name)), ", ");
         if !unreproduced.is_empty() {
-            return Text::plain("the contract failed, since measuring again did not give the record of ") + unreproduced;
+            return Text::plain(
+                "the contract failed, since measuring again did not give the record of ",
+            ) + unreproduced;
         }
         let (step, state) = self.deciding();
-        let clauses: Vec<_> = step.clauses.iter().filter(|(_, its)| *its == state).collect();
-        let verdict = step.name.split_once(' ').map_or("the contract", |(_, verdict)| verdict);
+        let clauses: Vec<_> = step
+            .clauses
+            .iter()
+            .filter(|(_, its)| *its == state)
+            .collect();
+        let verdict = step
+            .name
+            .split_once(' ')
+            .map_or("the contract", |(_, verdict)| verdict);
         let opening = match (self.decision.ending, state) {
             (Ending::Contract, _) => "the contract failed, since ".to_owned(),
             (_, State::Undefined) => format!("the {verdict} rung could not be decided, since "),
             _ if clauses.is_empty() => return "no other rung holds".into(),
-            (_, State::Fails) if step.role.is_trigger() => format!("no {verdict} clause fired, since "),
+            (_, State::Fails) if step.role.is_trigger() => {
+                format!("no {verdict} clause fired, since ")
+            }
             (_, State::Fails) => format!("{verdict} was missed, since "),
-            _ if clauses.len() > MOST_REASONS && !step.role.is_trigger() => format!("{} passed, starting with ", counted(clauses.len(), "clause")),
+            _ if clauses.len() > MOST_REASONS && !step.role.is_trigger() => format!(
+                "{} passed, starting with ",
+                counted(clauses.len(), "clause")
+            ),
             _ => String::new(),
         };
-        let reasons = clauses.iter().take(MOST_REASONS).map(|(clause, _)| match opening.ends_with("with ") {
-            true => Text::code(&clause.name) + " (" + self.numbers(clause, state, step.role) + ")",
-            false => self.numbers(clause, state, step.role) + " (" + Text::code(&clause.name) + ")",
-        });
+        let reasons =
+            clauses
+                .iter()
+                .take(MOST_REASONS)
+                .map(|(clause, _)| match opening.ends_with("with ") {
+                    true => {
+                        Text::code(&clause.name)
+                            + " ("
+                            + self.numbers(clause, state, step.role)
+                            + ")"
+                    }
+                    false => {
+                        self.numbers(clause, state, step.role)
+                            + " ("
+                            + Text::code(&clause.name)
+                            + ")"
+                    }
+                });
         let rest = clauses.len().saturating_sub(MOST_REASONS);
-        let rest = (rest > 0 && !opening.ends_with("with ")).then(|| counted(rest, "more clause").into());
+        let rest =
+            (rest > 0 && !opening.ends_with("with ")).then(|| counted(rest, "more clause").into());
         Text::plain(&opening) + Text::joined(reasons.chain(rest), ", and ")
     }
 
@@ -104,17 +165,44 @@ impl Dossier<'_> {
             false => Text::plain(role.outcome(state)),
         };
         for (at, step) in self.steps().into_iter().enumerate() {
-            let reproduced = self.verdict.reproduced.iter().filter(|_| at == 0).map(|gate| {
-                let numbers = if gate.state == State::Holds { "gives its record" } else { "does not give its record" };
-                [Text::plain("reproduce ") + Text::code(&gate.name), outcome(step.role, gate.state), numbers.into()]
-            });
+            let reproduced = self
+                .verdict
+                .reproduced
+                .iter()
+                .filter(|_| at == 0)
+                .map(|gate| {
+                    let numbers = if gate.state == State::Holds {
+                        "gives its record"
+                    } else {
+                        "does not give its record"
+                    };
+                    [
+                        Text::plain("reproduce ") + Text::code(&gate.name),
+                        outcome(step.role, gate.state),
+                        numbers.into(),
+                    ]
+                });
             let clauses = step.clauses.iter().map(|&(clause, state)| {
-                [Text::code(&clause.name), outcome(step.role, state), self.numbers(clause, state, step.role)]
+                [
+                    Text::code(&clause.name),
+                    outcome(step.role, state),
+                    self.numbers(clause, state, step.role),
+                ]
             });
-            let state = at.checked_sub(1).map(|rung| self.decision.rungs[rung].state);
+            let state = at
+                .checked_sub(1)
+                .map(|rung| self.decision.rungs[rung].state);
             let decides = at == self.decision.ending.rungs_reached();
             let otherwise = (at == self.gate.rule.rungs.len()).then(|| {
-                ["otherwise".into(), if decides { Text::strong("reached") } else { "not reached".into() }, Text::default()]
+                [
+                    "otherwise".into(),
+                    if decides {
+                        Text::strong("reached")
+                    } else {
+                        "not reached".into()
+                    },
+                    Text::default(),
+                ]
             });
             let mut name = match state {
                 _ if decides => Text::strong(format!("{} (decides)", step.name)),
@@ -122,7 +210,9 @@ impl Dossier<'_> {
                 _ => Text::plain(&step.name),
             };
             for row in reproduced.chain(clauses).chain(otherwise) {
-                sheet.rows.push([std::mem::take(&mut name)].into_iter().chain(row).collect());
+                sheet
+                    .rows
+                    .push([std::mem::take(&mut name)].into_iter().chain(row).collect());
             }
         }
         sheet

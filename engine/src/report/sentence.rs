@@ -44,14 +44,22 @@ impl Dossier<'_> {
     /// The comparisons that gave the clause its state.
     pub fn numbers(&self, clause: &Clause, state: State, role: Role) -> Text {
         let all = self.evidence_of(clause);
-        let has = |evidence: &Evidence, truth| evidence.readings.iter().any(|reading| reading.holds == truth);
+        let has = |evidence: &Evidence, truth| {
+            evidence
+                .readings
+                .iter()
+                .any(|reading| reading.holds == truth)
+        };
         let is_told = |evidence: &&Evidence| {
             let of_count = || all.iter().any(|other| self.count_axes(other).is_some());
             match state {
                 State::NotScored => false,
                 State::Undefined => has(evidence, None),
                 _ if evidence.is_detail && !of_count() => false,
-                _ => has(evidence, Some((state == State::Holds) != evidence.is_negated)),
+                _ => has(
+                    evidence,
+                    Some((state == State::Holds) != evidence.is_negated),
+                ),
             }
         };
         let mut told: Vec<&Evidence> = all.iter().filter(is_told).collect();
@@ -62,10 +70,17 @@ impl Dossier<'_> {
         let is_bar = all.len() == 1 && !matches!(role, Role::InRung(Class::Stop | Class::Partial));
         let phrases = told.iter().take(MOST_PHRASES).map(|evidence| match state {
             State::Undefined => self.undefined(evidence),
-            _ => (is_bar.then(|| self.against_bar(evidence, role)).flatten()).unwrap_or_else(|| self.compared(evidence)),
+            _ => (is_bar.then(|| self.against_bar(evidence, role)).flatten())
+                .unwrap_or_else(|| self.compared(evidence)),
         });
-        let more = told.len().checked_sub(MOST_PHRASES).filter(|&more| more > 0);
-        Text::joined(phrases.chain(more.map(|more| format!("and {more} more").into())), "; ")
+        let more = told
+            .len()
+            .checked_sub(MOST_PHRASES)
+            .filter(|&more| more > 0);
+        Text::joined(
+            phrases.chain(more.map(|more| format!("and {more} more").into())),
+            "; ",
+        )
     }
 
     /// The axes of a count that is written out in the clause.
@@ -94,10 +109,21 @@ impl Dossier<'_> {
             (Comparison::AtMost, false) | (Comparison::Greater, true) => "ceiling",
             _ => return None,
         };
-        let defined = || evidence.readings.iter().filter(|reading| reading.holds.is_some());
-        let misses: Vec<_> = defined().filter(|reading| reading.holds == missed).collect();
+        let defined = || {
+            evidence
+                .readings
+                .iter()
+                .filter(|reading| reading.holds.is_some())
+        };
+        let misses: Vec<_> = defined()
+            .filter(|reading| reading.holds == missed)
+            .collect();
         let (total, is_clear) = (evidence.readings.len(), misses.is_empty());
-        let shown = if is_clear { defined().collect() } else { misses };
+        let shown = if is_clear {
+            defined().collect()
+        } else {
+            misses
+        };
         let place = match &shown[..] {
             _ if evidence.axes.is_empty() => String::new(),
             [only] => format!(", at {}", self.one_of(evidence, only)),
@@ -118,8 +144,15 @@ impl Dossier<'_> {
 
     /// `0.4 to 0.6, which is at most 0.55 at 7 of 9 cells`.
     fn compared(&self, evidence: &Evidence) -> Text {
-        let defined: Vec<_> = evidence.readings.iter().filter(|reading| reading.holds.is_some()).collect();
-        let held = defined.iter().filter(|reading| reading.holds == Some(true)).count();
+        let defined: Vec<_> = evidence
+            .readings
+            .iter()
+            .filter(|reading| reading.holds.is_some())
+            .collect();
+        let held = defined
+            .iter()
+            .filter(|reading| reading.holds == Some(true))
+            .count();
         let (values, bars) = self.ranges(evidence, &defined);
         let (total, relation) = (evidence.readings.len(), relation(evidence.comparison));
         let place = format!("at {held} of {}", counted(total, "cell"));
@@ -127,7 +160,10 @@ impl Dossier<'_> {
             (None, _, 1) => values,
             (None, ..) => format!("true {place}"),
             (_, _, 1) if held == 1 && evidence.comparison == Comparison::Equal => values,
-            (_, _, 1) => format!("{values}, which is {}{relation} {bars}", if held == 1 { "" } else { "not " }),
+            (_, _, 1) => format!(
+                "{values}, which is {}{relation} {bars}",
+                if held == 1 { "" } else { "not " }
+            ),
             (_, Kind::Number, _) if held < total || evidence.comparison != Comparison::Equal => {
                 format!("{values}, which is {relation} {bars} {place}")
             }
@@ -139,14 +175,23 @@ impl Dossier<'_> {
 
     /// The values of these readings from least to greatest, and likewise their bars.
     pub(super) fn ranges(&self, evidence: &Evidence, readings: &[&Reading]) -> (String, String) {
-        let show = |reading: &&Reading| Numbers::beside(self.grid(), evidence.kind, reading.value, reading.bar);
+        let show = |reading: &&Reading| {
+            Numbers::beside(self.grid(), evidence.kind, reading.value, reading.bar)
+        };
         let ends = |key: fn(&Reading) -> f64| {
             let order = |a: &&&Reading, b: &&&Reading| key(a).total_cmp(&key(b));
             let ends = [readings.iter().min_by(order), readings.iter().max_by(order)];
             ends.map(|end| end.map(show).unwrap_or_default())
         };
-        let range = |least: String, most: String| if least == most { least } else { format!("{least} to {most}") };
-        let ([least, most], [lowest, highest]) = (ends(|reading| reading.value), ends(|reading| reading.bar));
+        let range = |least: String, most: String| {
+            if least == most {
+                least
+            } else {
+                format!("{least} to {most}")
+            }
+        };
+        let ([least, most], [lowest, highest]) =
+            (ends(|reading| reading.value), ends(|reading| reading.bar));
         (range(least.0, most.0), range(lowest.1, highest.1))
     }
 }

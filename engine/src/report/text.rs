@@ -18,12 +18,19 @@ impl Text {
     fn styled(style: Style, text: impl Display) -> Self {
         let text = text.to_string();
         let mut line = String::with_capacity(text.len());
-        for c in text.chars().map(|c| if c.is_whitespace() { ' ' } else { c }) {
+        for c in text
+            .chars()
+            .map(|c| if c.is_whitespace() { ' ' } else { c })
+        {
             if c != ' ' || !line.ends_with(' ') {
                 line.push(c);
             }
         }
-        let line = if style == Style::Plain { &line } else { line.trim() };
+        let line = if style == Style::Plain {
+            &line
+        } else {
+            line.trim()
+        };
         Self(vec![(style, printable(line))])
     }
 
@@ -51,7 +58,12 @@ impl Text {
 
     /// With no markup at all.
     pub fn bare(&self) -> String {
-        self.0.iter().map(|(_, text)| text.as_str()).collect::<String>().trim().to_owned()
+        self.0
+            .iter()
+            .map(|(_, text)| text.as_str())
+            .collect::<String>()
+            .trim()
+            .to_owned()
     }
 
     pub fn markdown(&self) -> String {
@@ -83,12 +95,17 @@ fn escaped(text: &str) -> String {
     let chars: Vec<char> = text.chars().collect();
     let mut line = String::with_capacity(text.len());
     for (at, &c) in chars.iter().enumerate() {
-        let is_word = |at: Option<usize>| at.and_then(|at| chars.get(at)).is_some_and(|c| c.is_alphanumeric());
+        let is_word = |at: Option<usize>| {
+            at.and_then(|at| chars.get(at))
+                .is_some_and(|c| c.is_alphanumeric())
+        };
         let is_inside_word = is_word(at.checked_sub(1)) && is_word(Some(at + 1));
         match c {
             '<' => line.push_str("&lt;"),
             '_' if is_inside_word => line.push(c),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '>' | '#' | '|' | '&' | '~' | '$' => line.extend(['\\', c]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '>' | '#' | '|' | '&' | '~' | '$' => {
+                line.extend(['\\', c])
+            }
             _ => line.push(c),
         }
     }

@@ -11,10 +11,20 @@ const MOST_NAMED_CELLS: usize = 12;
 
 impl Dossier<'_> {
     pub(super) fn undefined(&self, evidence: &Evidence) -> Text {
-        let open: Vec<_> = evidence.readings.iter().filter(|reading| reading.holds.is_none()).collect();
-        let (culprit, gap) = match (evidence.bar, open.iter().find(|reading| reading.value.is_nan())) {
+        let open: Vec<_> = evidence
+            .readings
+            .iter()
+            .filter(|reading| reading.holds.is_none())
+            .collect();
+        let (culprit, gap) = match (
+            evidence.bar,
+            open.iter().find(|reading| reading.value.is_nan()),
+        ) {
             (Some(bar), None) => (Text::code(self.print(bar)), value::UNDEFINED),
-            (_, reading) => (self.subject(evidence), reading.map_or(value::UNDEFINED, |reading| reading.value)),
+            (_, reading) => (
+                self.subject(evidence),
+                reading.map_or(value::UNDEFINED, |reading| reading.value),
+            ),
         };
         let cells: Vec<Cell> = open.iter().map(|reading| reading.cell).collect();
         let cells = self.some_cells(evidence.axes, &cells, evidence.readings.len());
@@ -24,11 +34,22 @@ impl Dossier<'_> {
     /// Where undefined values gave the verdict: the cells of the data that had none.
     pub fn undefined_inputs(&self) -> Vec<Text> {
         let (step, state) = self.deciding();
-        let open = step.clauses.iter().filter(|(_, its)| state == State::Undefined && *its == state);
-        let needs: Needs = open.flat_map(|(clause, _)| &clause.needs).copied().collect();
-        let read = self.evaluator.observations().only(|need| needs.contains(&need));
+        let open = step
+            .clauses
+            .iter()
+            .filter(|(_, its)| state == State::Undefined && *its == state);
+        let needs: Needs = open
+            .flat_map(|(clause, _)| &clause.needs)
+            .copied()
+            .collect();
+        let read = self
+            .evaluator
+            .observations()
+            .only(|need| needs.contains(&need));
         let lines = read.iter().filter_map(|(id, array)| {
-            let gaps = array.iter().filter(|(_, value)| value.is_nan() && !value::is_dropped(*value));
+            let gaps = array
+                .iter()
+                .filter(|(_, value)| value.is_nan() && !value::is_dropped(*value));
             let gaps: Vec<Cell> = gaps.map(|(cell, _)| cell).collect();
             let name = Text::strong("Undefined:") + " " + Text::code(&self.grid()[id].name);
             let cells = self.some_cells(array.axes, &gaps, array.cells.len());
@@ -42,9 +63,16 @@ impl Dossier<'_> {
         if axes.is_empty() {
             return String::new();
         }
-        let named = cells.iter().take(MOST_NAMED_CELLS).map(|&cell| self.grid().axes.describe(axes, cell));
+        let named = cells
+            .iter()
+            .take(MOST_NAMED_CELLS)
+            .map(|&cell| self.grid().axes.describe(axes, cell));
         let more = (cells.len() > MOST_NAMED_CELLS).then(|| "...".to_owned());
         let named = named.chain(more).collect::<Vec<_>>().join("; ");
-        format!(" at {} of {} ({named})", cells.len(), counted(total, "cell"))
+        format!(
+            " at {} of {} ({named})",
+            cells.len(),
+            counted(total, "cell")
+        )
     }
 }

@@ -23,7 +23,10 @@ const ORDERED: [&[&str]; 7] = [
 const ARGUMENT: &[&str] = &["commands", "*", "run", "*"];
 
 pub fn digest(document: &Document) -> Digest {
-    let comments = document.comments().into_iter().map(|(_, text)| Value::from(text));
+    let comments = document
+        .comments()
+        .into_iter()
+        .map(|(_, text)| Value::from(text));
     let root = SpecPath::default();
     let text = format!(
         "gatec-1{}{}",

@@ -22,9 +22,15 @@ pub struct Change {
 
 pub fn changes(old: &Document, new: &Document) -> Vec<Change> {
     let mut found = Vec::new();
-    compare(Some(&old.value), Some(&new.value), &SpecPath::default(), &mut found);
+    compare(
+        Some(&old.value),
+        Some(&new.value),
+        &SpecPath::default(),
+        &mut found,
+    );
     let (before, after) = (old.comments(), new.comments());
-    let texts = |comments: &[(_, &str)]| comments.iter().map(|c| c.1.to_owned()).collect::<Vec<_>>();
+    let texts =
+        |comments: &[(_, &str)]| comments.iter().map(|c| c.1.to_owned()).collect::<Vec<_>>();
     for (from, to) in unmatched(&texts(&before), &texts(&after)) {
         let nearest = to.or(from).and_then(|at| after.get(at).or(after.last()));
         found.push(Change {
@@ -44,7 +50,10 @@ pub fn refusal(sealed: &Document, edited: &Document) -> Error {
         let message = match (change.old, change.new) {
             (Some(old), Some(new)) => format!("{what} was sealed as `{old}` and is now `{new}`"),
             (Some(old), None) => format!("{what} was sealed as `{old}` and is now gone"),
-            (None, new) => format!("{what} was not sealed and is now `{}`", new.unwrap_or_default()),
+            (None, new) => format!(
+                "{what} was not sealed and is now `{}`",
+                new.unwrap_or_default()
+            ),
         };
         Problem::new(change.spot, message)
     });
@@ -72,7 +81,12 @@ fn compare(old: Option<&Value>, new: Option<&Value>, path: &SpecPath, found: &mu
             }
         }
         (Some(Value::Array(old)), Some(Value::Array(new))) => {
-            let forms = |items: &[Value]| items.iter().map(|item| canonical(item, &path.at(0))).collect::<Vec<_>>();
+            let forms = |items: &[Value]| {
+                items
+                    .iter()
+                    .map(|item| canonical(item, &path.at(0)))
+                    .collect::<Vec<_>>()
+            };
             for (from, to) in unmatched(&forms(old), &forms(new)) {
                 let at = path.at(to.or(from).unwrap_or(0));
                 compare(from.map(|at| &old[at]), to.map(|at| &new[at]), &at, found);
@@ -92,28 +106,42 @@ fn compare(old: Option<&Value>, new: Option<&Value>, path: &SpecPath, found: &mu
 fn unmatched(old: &[String], new: &[String]) -> Vec<(Option<usize>, Option<usize>)> {
     let only_in = |ours: &[String], theirs: &[String]| -> Vec<usize> {
         let theirs: HashSet<_> = theirs.iter().collect();
-        (0..ours.len()).filter(|&at| !theirs.contains(&ours[at])).collect()
+        (0..ours.len())
+            .filter(|&at| !theirs.contains(&ours[at]))
+            .collect()
     };
     let (removed, added) = (only_in(old, new), only_in(new, old));
     let kept = |items: &[String], gone: &[usize]| -> Vec<String> {
-        let kept = items.iter().enumerate().filter(|(at, _)| gone.binary_search(at).is_err());
+        let kept = items
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| gone.binary_search(at).is_err());
         kept.map(|(_, item)| item.clone()).collect()
     };
     if old.len() == new.len() || kept(old, &removed) != kept(new, &added) {
         let differing = (0..old.len().max(new.len())).filter(|&at| old.get(at) != new.get(at));
         let within = |items: &[String], at| (at < items.len()).then_some(at);
-        return differing.map(|at| (within(old, at), within(new, at))).collect();
+        return differing
+            .map(|at| (within(old, at), within(new, at)))
+            .collect();
     }
     let removed = removed.into_iter().map(|at| (Some(at), None));
-    removed.chain(added.into_iter().map(|at| (None, Some(at)))).collect()
+    removed
+        .chain(added.into_iter().map(|at| (None, Some(at))))
+        .collect()
 }
 
 fn shown(value: &Value) -> String {
     match value {
         Value::String(text) => one_line(text),
-        Value::Array(items) => format!("[{}]", items.iter().map(shown).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(shown).collect::<Vec<_>>().join(", ")
+        ),
         Value::Object(table) => {
-            let entries = table.iter().map(|(key, value)| format!("{key} = {}", shown(value)));
+            let entries = table
+                .iter()
+                .map(|(key, value)| format!("{key} = {}", shown(value)));
             format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
         }
         other => other.to_string(),

@@ -39,7 +39,8 @@ impl Pins {
         }
         // Stamped before they are read, so that no write can fall between the two unseen.
         let stamps = paths.iter().map(|path| stamp(&root.join(path))).collect();
-        let files = (paths.into_par_iter()).map(|path| Ok((path.clone(), Digest::of_file(&root.join(path))?)));
+        let files = (paths.into_par_iter())
+            .map(|path| Ok((path.clone(), Digest::of_file(&root.join(path))?)));
         Ok(Self {
             root: root.to_owned(),
             files: files.collect::<Result<_>>()?,
@@ -51,16 +52,22 @@ impl Pins {
     /// A line for each file that is not as it was sealed.
     pub fn changes(&self, sealed: &Pinned) -> Vec<String> {
         let paths: BTreeSet<_> = sealed.keys().chain(self.files.keys()).collect();
-        let changes = paths.into_iter().filter_map(|path| match (sealed.get(path), self.files.get(path)) {
-            (None, _) => Some(format!("`{path}` is new")),
-            (_, None) => Some(format!("`{path}` is gone")),
-            (old, new) => (old != new).then(|| format!("`{path}` has changed")),
-        });
+        let changes =
+            paths
+                .into_iter()
+                .filter_map(|path| match (sealed.get(path), self.files.get(path)) {
+                    (None, _) => Some(format!("`{path}` is new")),
+                    (_, None) => Some(format!("`{path}` is gone")),
+                    (old, new) => (old != new).then(|| format!("`{path}` has changed")),
+                });
         changes.collect()
     }
 
     pub fn require(&self, sealed: &Pinned) -> Result<()> {
-        refuse("the pinned files are not as they were frozen", self.changes(sealed))
+        refuse(
+            "the pinned files are not as they were frozen",
+            self.changes(sealed),
+        )
     }
 
     /// Fails if a file has been written since [`Self::find`], even if it was then put back.
@@ -87,7 +94,9 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
 
 fn slashed(path: &Path) -> String {
     let parts = path.components().filter(|part| *part != Component::CurDir);
-    let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
+    let parts: Vec<_> = parts
+        .map(|part| part.as_os_str().to_string_lossy())
+        .collect();
     parts.join("/")
 }
 
@@ -107,10 +116,17 @@ fn expand(root: &Path, pattern: &str, is_own: impl Fn(&str) -> bool) -> Result<V
     if !base.is_dir() {
         return Ok(Vec::new());
     }
-    let glob = GlobBuilder::new(if is_folder { "**" } else { &pattern }).literal_separator(true).build();
-    let glob = glob.map_err(|error| faulty(error.kind().to_string()))?.compile_matcher();
+    let glob = GlobBuilder::new(if is_folder { "**" } else { &pattern })
+        .literal_separator(true)
+        .build();
+    let glob = glob
+        .map_err(|error| faulty(error.kind().to_string()))?
+        .compile_matcher();
     let mut walk = WalkBuilder::new(base);
-    walk.hidden(false).ignore(false).require_git(false).follow_links(true);
+    walk.hidden(false)
+        .ignore(false)
+        .require_git(false)
+        .follow_links(true);
     walk.filter_entry(|entry| !matches!(entry.file_name().to_str(), Some(".git" | "__pycache__")));
     let mut found = Vec::new();
     for entry in walk.build() {

@@ -17,10 +17,16 @@ const MOST_COLUMNS: usize = 6;
 
 pub fn every_cell(dossier: &Dossier, page: &mut Page) {
     // An assert that holds has nothing to show but its bar again.
-    let steps = dossier.steps().into_iter().enumerate().map(|(at, mut step)| {
-        step.clauses.retain(|(_, state)| *state != State::NotScored && (at > 0 || *state != State::Holds));
-        (sheets(dossier, &step), step.name)
-    });
+    let steps = dossier
+        .steps()
+        .into_iter()
+        .enumerate()
+        .map(|(at, mut step)| {
+            step.clauses.retain(|(_, state)| {
+                *state != State::NotScored && (at > 0 || *state != State::Holds)
+            });
+            (sheets(dossier, &step), step.name)
+        });
     let steps: Vec<_> = steps.filter(|(sheets, _)| !sheets.is_empty()).collect();
     if !steps.is_empty() {
         page.heading("Every cell beside its bar");
@@ -34,48 +40,100 @@ pub fn every_cell(dossier: &Dossier, page: &mut Page) {
 
 fn sheets(dossier: &Dossier, step: &Step) -> Vec<Sheet> {
     let mut by_axes: IndexMap<AxisSet, Vec<&Evidence>> = IndexMap::new();
-    let all = step.clauses.iter().flat_map(|(clause, _)| dossier.evidence_of(clause));
-    for evidence in all.filter(|evidence| !evidence.axes.is_empty() && !evidence.readings.is_empty()) {
-        let key = |e: &Evidence| (e.subject, e.comparison, e.bar, e.readings.len(), e.readings[0].cell);
+    let all = step
+        .clauses
+        .iter()
+        .flat_map(|(clause, _)| dossier.evidence_of(clause));
+    for evidence in
+        all.filter(|evidence| !evidence.axes.is_empty() && !evidence.readings.is_empty())
+    {
+        let key = |e: &Evidence| {
+            (
+                e.subject,
+                e.comparison,
+                e.bar,
+                e.readings.len(),
+                e.readings[0].cell,
+            )
+        };
         let columns = by_axes.entry(evidence.axes).or_default();
         if columns.iter().all(|known| key(known) != key(evidence)) {
             columns.push(evidence);
         }
     }
-    let groups = by_axes.iter().flat_map(|(&axes, all)| all.chunks(MOST_COLUMNS).map(move |columns| (axes, columns)));
-    groups.map(|(axes, columns)| sheet(dossier, axes, columns, step.role.is_trigger())).collect()
+    let groups = by_axes
+        .iter()
+        .flat_map(|(&axes, all)| all.chunks(MOST_COLUMNS).map(move |columns| (axes, columns)));
+    groups
+        .map(|(axes, columns)| sheet(dossier, axes, columns, step.role.is_trigger()))
+        .collect()
 }
 
 fn sheet(dossier: &Dossier, axes: AxisSet, columns: &[&Evidence], is_trigger: bool) -> Sheet {
     let grid = dossier.grid();
-    let is_marked = |evidence: &Evidence, reading: &Reading| reading.holds != Some(is_trigger == evidence.is_negated);
+    let is_marked = |evidence: &Evidence, reading: &Reading| {
+        reading.holds != Some(is_trigger == evidence.is_negated)
+    };
     let mut shown = BTreeMap::<Cell, Vec<Text>>::new();
     for wants_marked in [true, false] {
         for evidence in columns {
-            let readings = evidence.readings.iter().filter(|reading| is_marked(evidence, reading) == wants_marked);
+            let readings = evidence
+                .readings
+                .iter()
+                .filter(|reading| is_marked(evidence, reading) == wants_marked);
             for reading in readings.take(MOST_ROWS) {
                 if shown.len() < MOST_ROWS {
-                    shown.insert(reading.cell, axes.iter().map(|axis| grid.axes.label(axis, reading.cell).into()).collect());
+                    shown.insert(
+                        reading.cell,
+                        axes.iter()
+                            .map(|axis| grid.axes.label(axis, reading.cell).into())
+                            .collect(),
+                    );
                 }
             }
         }
     }
     let mut sheet = Sheet::new(grid.axes.names(axes));
     for evidence in columns {
-        let beside = |reading: &Reading| Numbers::beside(grid, evidence.kind, reading.value, reading.bar);
-        let found = |cell: &Cell| evidence.readings.binary_search_by_key(cell, |reading| reading.cell).ok();
-        let readings: Vec<_> = shown.keys().map(|cell| found(cell).map(|at| &evidence.readings[at])).collect();
+        let beside =
+            |reading: &Reading| Numbers::beside(grid, evidence.kind, reading.value, reading.bar);
+        let found = |cell: &Cell| {
+            evidence
+                .readings
+                .binary_search_by_key(cell, |reading| reading.cell)
+                .ok()
+        };
+        let readings: Vec<_> = shown
+            .keys()
+            .map(|cell| found(cell).map(|at| &evidence.readings[at]))
+            .collect();
         let mut bars = readings.iter().flatten().map(|reading| beside(reading).1);
-        let one_bar = bars.next().filter(|first| bars.all(|other| other == *first));
+        let one_bar = bars
+            .next()
+            .filter(|first| bars.all(|other| other == *first));
         let symbol = evidence.comparison.symbol();
-        let bar = evidence.bar.map(|bar| one_bar.clone().unwrap_or_else(|| dossier.print(bar)));
-        let bar = bar.map(|bar| format!(" {symbol} {bar}")).unwrap_or_default();
-        sheet.header.push(Text::code(dossier.print(evidence.subject) + &bar));
+        let bar = evidence
+            .bar
+            .map(|bar| one_bar.clone().unwrap_or_else(|| dossier.print(bar)));
+        let bar = bar
+            .map(|bar| format!(" {symbol} {bar}"))
+            .unwrap_or_default();
+        sheet
+            .header
+            .push(Text::code(dossier.print(evidence.subject) + &bar));
         for (row, reading) in shown.values_mut().zip(readings) {
             row.push(reading.map_or_else(Text::default, |reading| {
                 let (value, bar) = beside(reading);
-                let text = if one_bar.is_some() { value } else { format!("{value} against {bar}") };
-                if is_marked(evidence, reading) { Text::strong(text) } else { Text::plain(text) }
+                let text = if one_bar.is_some() {
+                    value
+                } else {
+                    format!("{value} against {bar}")
+                };
+                if is_marked(evidence, reading) {
+                    Text::strong(text)
+                } else {
+                    Text::plain(text)
+                }
             }));
         }
     }

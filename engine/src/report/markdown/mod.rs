@@ -28,9 +28,16 @@ pub fn markdown(dossier: &Dossier) -> String {
 }
 
 fn opening(dossier: &Dossier, page: &mut Page) {
-    page.title(format!("{}: {}", dossier.verdict.gate, dossier.gate.spec.title));
+    page.title(format!(
+        "{}: {}",
+        dossier.verdict.gate, dossier.gate.spec.title
+    ));
     page.paragraph(dossier.headline());
-    page.paragraphs(dossier.consequence().map(|text| Text::strong("Consequence, as registered.") + " " + text));
+    page.paragraphs(
+        dossier
+            .consequence()
+            .map(|text| Text::strong("Consequence, as registered.") + " " + text),
+    );
     page.paragraphs(dossier.log.notes().map(|(time, (kind, text))| {
         Text::strong(format!("Note ({}), {}.", kind.noun(), time.strftime("%F"))) + " " + text
     }));
@@ -41,7 +48,11 @@ fn opening(dossier: &Dossier, page: &mut Page) {
 fn question(dossier: &Dossier, page: &mut Page) {
     let spec = &dossier.gate.spec;
     let licences = spec.licensed_by.iter().map(|licence| {
-        let checked = if licence.external { "external, and not checked" } else { "checked at the freeze" };
+        let checked = if licence.external {
+            "external, and not checked"
+        } else {
+            "checked at the freeze"
+        };
         format!("the {} of {} ({checked})", licence.verdict, licence.gate)
     });
     let licences = (!spec.licensed_by.is_empty()).then(|| licences.collect::<Vec<_>>().join("; "));
@@ -52,7 +63,11 @@ fn question(dossier: &Dossier, page: &mut Page) {
         ("Licensed by", licences.as_ref()),
     ];
     page.heading("The question");
-    page.list(facts.into_iter().filter_map(|(name, text)| Some(Text::strong(name) + " " + text?.as_str())));
+    page.list(
+        facts
+            .into_iter()
+            .filter_map(|(name, text)| Some(Text::strong(name) + " " + text?.as_str())),
+    );
 }
 
 fn limits(dossier: &Dossier, page: &mut Page) {
@@ -61,8 +76,16 @@ fn limits(dossier: &Dossier, page: &mut Page) {
     let acknowledged = analysis::acknowledgements(dossier.gate).into_iter();
     let sections = [
         ("Disclosures", plain(&spec.disclosures)),
-        ("Scaffolding: moves that would void a pass", plain(&spec.scaffolding)),
-        ("Flaws acknowledged at the freeze", acknowledged.map(|(what, why)| Text::code(what) + ": " + why).collect()),
+        (
+            "Scaffolding: moves that would void a pass",
+            plain(&spec.scaffolding),
+        ),
+        (
+            "Flaws acknowledged at the freeze",
+            acknowledged
+                .map(|(what, why)| Text::code(what) + ": " + why)
+                .collect(),
+        ),
     ];
     for (heading, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
         page.heading(heading);
@@ -74,13 +97,44 @@ fn limits(dossier: &Dossier, page: &mut Page) {
 fn rule(dossier: &Dossier, page: &mut Page) {
     let (spec, rule) = (&dossier.gate.spec, &dossier.gate.rule);
     let definition = |name: &str, source: &str| format!("{name} = {source}");
-    let mut lines: Vec<String> = spec.bars.iter().map(|(name, bar)| format!("bars.{name} = {bar}")).collect();
-    lines.extend(spec.stats.iter().chain(&spec.diagnostics).map(|(name, source)| definition(name, source)));
-    lines.extend(rule.escalate.iter().map(|when| definition("escalate when", &when.source)));
-    for (step, at) in dossier.steps().into_iter().zip(0usize..).filter(|(step, _)| !step.clauses.is_empty()) {
-        let is_any = at.checked_sub(1).is_some_and(|rung| rule.rungs[rung].join == Join::Any);
-        lines.extend([String::new(), format!("{}, if {} of", step.name, if is_any { "any" } else { "all" })]);
-        lines.extend(step.clauses.iter().map(|(clause, _)| format!("  {}", definition(&clause.name, &clause.source))));
+    let mut lines: Vec<String> = spec
+        .bars
+        .iter()
+        .map(|(name, bar)| format!("bars.{name} = {bar}"))
+        .collect();
+    lines.extend(
+        spec.stats
+            .iter()
+            .chain(&spec.diagnostics)
+            .map(|(name, source)| definition(name, source)),
+    );
+    lines.extend(
+        rule.escalate
+            .iter()
+            .map(|when| definition("escalate when", &when.source)),
+    );
+    for (step, at) in dossier
+        .steps()
+        .into_iter()
+        .zip(0usize..)
+        .filter(|(step, _)| !step.clauses.is_empty())
+    {
+        let is_any = at
+            .checked_sub(1)
+            .is_some_and(|rung| rule.rungs[rung].join == Join::Any);
+        lines.extend([
+            String::new(),
+            format!(
+                "{}, if {} of",
+                step.name,
+                if is_any { "any" } else { "all" }
+            ),
+        ]);
+        lines.extend(
+            step.clauses
+                .iter()
+                .map(|(clause, _)| format!("  {}", definition(&clause.name, &clause.source))),
+        );
     }
     page.heading("The rule, as sealed");
     page.code(lines);

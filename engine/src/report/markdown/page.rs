@@ -33,8 +33,15 @@ impl Page {
     }
 
     fn items(&mut self, items: impl IntoIterator<Item = Text>, marker: fn(usize) -> String) {
-        let lines = items.into_iter().zip(1..).map(|(item, at)| format!("{} {}", marker(at), item.markdown_block()));
-        self.0.push(lines.map(|line| line.trim_end().to_owned() + "\n").collect());
+        let lines = items
+            .into_iter()
+            .zip(1..)
+            .map(|(item, at)| format!("{} {}", marker(at), item.markdown_block()));
+        self.0.push(
+            lines
+                .map(|line| line.trim_end().to_owned() + "\n")
+                .collect(),
+        );
     }
 
     pub fn list(&mut self, items: impl IntoIterator<Item = Text>) {
