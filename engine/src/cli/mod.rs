@@ -8,6 +8,7 @@ mod measuring;
 mod new;
 mod note;
 mod output;
+mod rehearse;
 mod replicate;
 mod report;
 mod run;
@@ -57,6 +58,7 @@ struct Global {
 enum Command {
     New(new::New),
     Check(check::Check),
+    Rehearse(rehearse::Rehearse),
     Freeze(freeze::Freeze),
     Run(run::Run),
     Verify(verify::Verify),
@@ -134,6 +136,7 @@ impl Command {
         match self {
             Self::New(command) => command.execute(context),
             Self::Check(command) => command.execute(context),
+            Self::Rehearse(command) => command.execute(context),
             Self::Freeze(command) => command.execute(context),
             Self::Run(command) => command.execute(context),
             Self::Verify(command) => command.execute(context),

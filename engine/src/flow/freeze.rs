@@ -58,7 +58,7 @@ pub fn freeze(place: &Place) -> Result<(Seal, Checked)> {
     let findings = [gate.notices.clone(), analysis::findings(&gate)].concat();
 
     // One freeze at a time in a root, since each must see the others' digests and parents.
-    let _root = Lock::acquire(&place.root.join(""), &place.root.verdicts().join(".work"))?;
+    let _root = Lock::acquire(&place.root.join(""), &place.root.work())?;
     require_free_name(place)?;
     let problems = [findings, objections(place, &gate)?].concat();
     let checked = finish(gate, problems)?;

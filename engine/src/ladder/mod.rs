@@ -3,7 +3,7 @@
 mod climb;
 mod decision;
 mod evidence;
-mod rows;
+pub mod rows;
 mod verdict;
 
 pub use climb::{InHand, climb, decide};

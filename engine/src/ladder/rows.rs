@@ -29,7 +29,7 @@ pub fn labels(grid: &Grid, axes: AxisSet, cell: Cell) -> Row {
     axes.iter().map(entry).collect()
 }
 
-fn json(grid: &Grid, kind: Kind, value: f64) -> Value {
+pub fn json(grid: &Grid, kind: Kind, value: f64) -> Value {
     match kind {
         _ if value.is_nan() => Value::Null,
         Kind::Boolean => (value != 0.0).into(),

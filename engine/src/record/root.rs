@@ -70,6 +70,11 @@ impl Root {
         self.join(VERDICTS)
     }
 
+    /// What git ignores and no gate owns.
+    pub fn work(&self) -> PathBuf {
+        self.verdicts().join(".work")
+    }
+
     /// In `specs/`, unless it stands in the root itself.
     pub fn gate(&self, name: &str) -> Result<Place> {
         let in_specs = Place::new(self.clone(), self.specs(), name)?;

@@ -10,6 +10,7 @@ mod pilot;
 mod source;
 mod stage;
 mod sweep;
+mod text;
 mod work;
 
 pub use chance::Chance;

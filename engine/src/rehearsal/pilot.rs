@@ -5,9 +5,9 @@ use serde::Serialize;
 use crate::{
     data::Observations,
     error::{Cause, Error, Result},
-    expr::Evaluator,
+    expr::{Evaluator, Op},
     gate::{Clause, Gate, Rule},
-    ladder::{State, climb},
+    ladder::{Evidence, Reading, State, Table, climb, evidence, rows},
     sandbox::Isa,
     source::{Source, sandbox::Labs},
     spec::Class,
@@ -16,23 +16,24 @@ use crate::{
 /// Far from the seeds that people write, so that a world such as `seed + 4` is not a registered one either.
 const FIRST_SEED: u64 = 1_000_000;
 
-pub struct Pilot<'a> {
+#[derive(Clone, Debug, Serialize)]
+pub struct Pilot {
     pub seeds: Vec<u64>,
-    pub findings: Vec<Finding<'a>>,
-    /// Holds blind measures only.
-    pub evaluator: Evaluator<'a>,
+    pub findings: Vec<Finding>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Finding<'a> {
-    #[serde(skip)]
-    pub of: &'a Clause,
-    pub clause: &'a str,
+pub struct Finding {
+    pub clause: String,
+    pub source: String,
     /// The verdict of its rung, or `None` for an assert.
-    pub rung: Option<&'a str>,
+    pub rung: Option<String>,
     pub state: State,
     /// Whether the same state on the registered seeds would count against GO.
+    #[serde(rename = "warning")]
     pub is_warning: bool,
+    /// Both sides of each comparison in the clause, cell by cell.
+    pub values: Vec<Table>,
 }
 
 /// As many seeds as the gate registered, and none of them. It fails if there is nothing to pilot.
@@ -51,8 +52,7 @@ pub fn pilot_seeds(gate: &Gate) -> Result<Vec<u64>> {
 }
 
 /// Scores every blind clause, whatever the ones before it gave. It runs no fit.
-pub fn pilot(gate: &Gate, isa: Isa, show_progress: bool) -> Result<Pilot<'_>> {
-    let seeds = pilot_seeds(gate)?;
+pub fn pilot(gate: &Gate, seeds: Vec<u64>, isa: Isa, show_progress: bool) -> Result<Pilot> {
     let escalated_goals = gate
         .spec
         .escalate
@@ -82,16 +82,37 @@ pub fn pilot(gate: &Gate, isa: Isa, show_progress: bool) -> Result<Pilot<'_>> {
         labs.measure(&clause.needs, evaluator.observations_mut())?;
         let truth = evaluator.truth(clause.node)?;
         findings.push(Finding {
-            of: clause,
-            clause: &clause.name,
-            rung: rung.map(|rung| rung.verdict.as_str()),
+            clause: clause.name.clone(),
+            source: clause.source.clone(),
+            rung: rung.map(|rung| rung.verdict.clone()),
+            values: values(&mut evaluator, clause)?,
             state: truth.into(),
             is_warning: truth != Some(rung.is_none_or(|rung| rung.class == Class::Go)),
         });
     }
-    Ok(Pilot {
-        seeds,
-        findings,
-        evaluator,
-    })
+    Ok(Pilot { seeds, findings })
+}
+
+fn values(evaluator: &mut Evaluator, clause: &Clause) -> Result<Vec<Table>> {
+    let found = evidence(evaluator, clause.node)?;
+    let (program, grid) = (evaluator.program(), evaluator.observations().grid());
+    let table = |evidence: &Evidence| {
+        let subject = program.print(evidence.subject, grid);
+        let bar = evidence
+            .bar
+            .filter(|&bar| !matches!(program[bar].op, Op::Constant(..)));
+        let bar = bar.map(|bar| program.print(bar, grid));
+        let row = |reading: &Reading| {
+            let sides = [Some(subject.clone()), bar.clone()].into_iter();
+            let sides = sides.zip([reading.value, reading.bar]);
+            let sides =
+                sides.filter_map(|(name, x)| Some((name?, rows::json(grid, evidence.kind, x))));
+            rows::labels(grid, evidence.axes, reading.cell)
+                .into_iter()
+                .chain(sides)
+                .collect()
+        };
+        evidence.readings.iter().map(row).collect()
+    };
+    Ok(found.iter().map(table).collect())
 }

@@ -5,4 +5,6 @@ mod gates;
 mod project;
 
 mod git;
+mod rehearse;
+mod scenarios;
 mod templates;
