@@ -24,8 +24,9 @@ fn draws_match_the_vectors() {
 
 #[test]
 fn normals_follow_their_formula_from_any_position_on_every_isa() {
-    // The last two run across the carry into the counter's second word.
-    for skipped in [0, 1, 2, 7, (1 << 33) - 1001, (1 << 33) - 1000] {
+    // The later ones run across the carry into the counter's second word, or stop just at it.
+    let near_the_carry = [1001, 1000, 13, 12, 11].map(|before| (1 << 33) - before);
+    for skipped in [0, 1, 2, 7].into_iter().chain(near_the_carry) {
         let start = |isa| {
             Stream::philox(isa, u64::MAX - 5, 3).after(
                 Usage {

@@ -12,7 +12,8 @@ const MULTIPLIERS: [u64; 2] = [0xD251_1F53, 0xCD9E_8D57];
 const KEY_STEPS: [u64; 2] = [0x9E37_79B9, 0xBB67_AE85];
 const ROUNDS: usize = 10;
 const WORD: u64 = u32::MAX as u64;
-const MOST_ABREAST: usize = 4;
+/// Vectors of blocks worked on together, to hide the latency of the rounds.
+const ABREAST: usize = 4;
 /// Groups by which the normals trail the blocks.
 const LAG: usize = 3;
 const RING: usize = 128;
@@ -49,13 +50,13 @@ impl Philox {
     #[inline(always)]
     pub fn draws<S: Simd>(self, simd: S, position: u64, out: &mut [u64]) {
         let (group, keys, mut ring) = (
-            Blocks::<S>::ABREAST * S::u64s::LEN,
+            ABREAST * S::u64s::LEN,
             self.round_keys(),
             [[0; RING + 1]; 2],
         );
         let (mut out, mut used) = (out.iter_mut(), (position % 2) as usize);
         for first in (position / 2..).step_by(group) {
-            let mut blocks = Blocks::new(simd, first, self.branch);
+            let mut blocks = Blocks::new(simd, first, None, self.branch);
             for key in keys {
                 blocks.round(key);
             }
@@ -69,14 +70,24 @@ impl Philox {
         }
     }
 
+    #[inline(always)]
+    pub fn normals<S: Simd>(self, simd: S, position: u64, out: &mut [f32]) {
+        // Nearly always the counter's second word stands still, and much of the first rounds with it.
+        let high = (position / 2) >> 32;
+        if (position / 2 + out.len() as u64) >> 32 == high {
+            self.normals_from(simd, position, Some(high), out);
+        } else {
+            self.normals_from(simd, position, None, out);
+        }
+    }
+
     /// The integer rounds of one group of blocks alternate with the floating-point work on an earlier
     /// group, which keeps more of the CPU busy than either would.
     #[inline(always)]
-    pub fn normals<S: Simd>(self, simd: S, position: u64, out: &mut [f32]) {
+    fn normals_from<S: Simd>(self, simd: S, position: u64, high: Option<u64>, out: &mut [f32]) {
         let (lanes, keys, mut ring) = (S::u64s::LEN, self.round_keys(), [[0; RING + 1]; 2]);
-        let abreast = Blocks::<S>::ABREAST;
-        let (group, odd) = (abreast * lanes, (position % 2) as usize);
-        let mut spare = [0.0; MOST_ABREAST * MAX_LANES / 2];
+        let (group, odd) = (ABREAST * lanes, (position % 2) as usize);
+        let mut spare = [0.0; ABREAST * MAX_LANES / 2];
         for made in (0..out.len() + LAG * group).step_by(group) {
             // Chosen first: a branch further down would pull the two kinds of work apart.
             let whole = made
@@ -89,24 +100,24 @@ impl Philox {
                 &ring[odd][at..][..group],
                 &ring[1 - odd][at + odd..][..group],
             );
-            let mut blocks = Blocks::new(simd, position / 2 + made as u64, self.branch);
-            let mut logs = [[S::f64s::splat(simd, 0.0); 2]; MOST_ABREAST];
-            let mut normals = [S::f64s::splat(simd, 0.0); MOST_ABREAST];
-            for i in 0..abreast {
+            let mut blocks = Blocks::new(simd, position / 2 + made as u64, high, self.branch);
+            let mut logs = [[S::f64s::splat(simd, 0.0); 2]; ABREAST];
+            let mut normals = [S::f64s::splat(simd, 0.0); ABREAST];
+            for i in 0..ABREAST {
                 logs[i] = reduce(simd, &radii[i * lanes..][..lanes]);
             }
             blocks.three_rounds(&keys);
-            for i in 0..abreast {
+            for i in 0..ABREAST {
                 normals[i] = radius(simd, logs[i]);
             }
             blocks.three_rounds(&keys[3..]);
             blocks.round(keys[6]);
-            for i in 0..abreast {
+            for i in 0..ABREAST {
                 normals[i] *= cosine(simd, &angles[i * lanes..][..lanes]);
             }
             blocks.three_rounds(&keys[7..]);
             blocks.store(&mut ring, made % RING);
-            for (i, &[low, high]) in normals[..abreast].as_chunks().0.iter().enumerate() {
+            for (i, &[low, high]) in normals.as_chunks().0.iter().enumerate() {
                 low.narrow(high)
                     .store_slice(&mut out[2 * i * lanes..][..2 * lanes]);
             }
@@ -127,24 +138,22 @@ impl Philox {
 }
 
 /// A group of consecutive blocks. Each word lives in the low half of a lane, under bits that mean nothing.
-struct Blocks<S: Simd>([[S::u64s; 4]; MOST_ABREAST]);
+struct Blocks<S: Simd>([[S::u64s; 4]; ABREAST]);
 
 impl<S: Simd> Blocks<S> {
-    /// Vectors worked on together, to hide the latency of the rounds. The widest come with more registers.
-    const ABREAST: usize = if S::u32s::LEN == MAX_LANES {
-        MOST_ABREAST
-    } else {
-        2
-    };
-
+    /// `high` is the second word of every counter, if that is known to be the same.
     #[inline(always)]
-    fn new(simd: S, first: u64, branch: u64) -> Self {
+    fn new(simd: S, first: u64, high: Option<u64>, branch: u64) -> Self {
         let lanes = S::u64s::LEN;
         let mut counter = S::u64s::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7][..lanes]) + first;
         let branch = S::u64s::splat(simd, branch);
-        let mut blocks = [[branch; 4]; MOST_ABREAST];
+        let mut blocks = [[branch; 4]; ABREAST];
         for block in &mut blocks {
-            *block = [counter, counter >> 32, branch, branch >> 32];
+            let second = match high {
+                Some(high) => S::u64s::splat(simd, high),
+                None => counter >> 32,
+            };
+            *block = [counter, second, branch, branch >> 32];
             counter += lanes as u64;
         }
         Self(blocks)
@@ -160,7 +169,7 @@ impl<S: Simd> Blocks<S> {
 
     #[inline(always)]
     fn round(&mut self, key: [u64; 2]) {
-        for block in &mut self.0[..Self::ABREAST] {
+        for block in &mut self.0 {
             let p = (block[0] & WORD) * MULTIPLIERS[0];
             let q = (block[2] & WORD) * MULTIPLIERS[1];
             *block = [
@@ -179,7 +188,7 @@ impl<S: Simd> Blocks<S> {
             for (block, out) in self
                 .0
                 .iter()
-                .zip(draws[at..at + Self::ABREAST * lanes].chunks_exact_mut(lanes))
+                .zip(draws[at..at + ABREAST * lanes].chunks_exact_mut(lanes))
             {
                 ((block[2 * half] << 32) | (block[2 * half + 1] & WORD)).store_slice(out);
             }
