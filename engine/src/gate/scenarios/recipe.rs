@@ -229,7 +229,9 @@ impl Recipe {
                     false => "undefined".to_owned(),
                 };
                 let (key, noun) = (setting.key, setting.range.noun());
-                let message = format!("`{key}` must be {noun}, but is {found}{}", place(at));
+                let is_everywhere = column.iter().all(|x| x.to_bits() == column[at].to_bits());
+                let place = if is_everywhere { String::new() } else { place(at) };
+                let message = format!("`{key}` must be {noun}, but is {found}{place}");
                 return Ok(Some(Problem::new(path.at(key), message)));
             }
             known.push(column);
