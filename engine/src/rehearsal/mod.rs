@@ -3,10 +3,12 @@
 
 mod chance;
 mod defaults;
+mod knobs;
 mod maker;
 mod odds;
 mod outcome;
 mod pilot;
+mod positions;
 mod source;
 mod stage;
 mod sweep;

@@ -96,6 +96,10 @@ impl Source for MadeUp<'_> {
     }
 
     fn escalate(&mut self, cells: &[Cell], observations: &mut Observations) -> Result<()> {
+        // A condition that reads no measure comes before any request.
+        if observations.in_hand().is_empty() {
+            self.measure(&Needs::new(), observations)?;
+        }
         let gate = self.props.gate;
         let (Some((goal, count)), Some(to)) = (gate.first_goals(), &gate.spec.escalate) else {
             return Ok(());

@@ -5,6 +5,7 @@ mod gates;
 mod project;
 
 mod git;
+mod pilot;
 mod rehearse;
 mod scenarios;
 mod templates;

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Parameter, Recipe, keys::Key, recipe::Effect};
+use super::{Parameter, Recipe, keys::Key, order, recipe::Effect};
 use crate::{
     data::{AxisSet, Kind, MeasureId, Observations},
     expr::{Compiler, Evaluator, NodeId, Reader},
     spec::{
         self, Distribution, DistributionKind as Family, Document, Problem, SpecPath, Spot, Term,
     },
-    words::{listed, quoted},
 };
 
 /// The recipes that have no fault, each after those that it reads.
@@ -37,24 +36,10 @@ pub fn compile_all(
         };
         let recipe = typer.recipe(document, written);
         if compiler.problems.len() == faults_before {
-            pending.push((recipe.reads(compiler.program), recipe));
+            pending.push(recipe);
         }
     }
-    let mut ordered = Vec::new();
-    while !pending.is_empty() {
-        let is_pending = |id: &MeasureId| pending.iter().any(|(_, other)| other.measure == *id);
-        let Some(ready) = (pending.iter()).position(|(reads, _)| !reads.iter().any(is_pending))
-        else {
-            let name = |at: usize| &compiler.grid[pending[at].1.measure].name;
-            let names = listed((0..pending.len()).map(name).map(quoted));
-            let message = format!("{names} cannot be made up, since a measure depends on itself");
-            let spot = Spot::Key(path.at("measures").at(name(0)));
-            compiler.problems.push(Problem::new(spot, message));
-            break;
-        };
-        ordered.push(pending.remove(ready).1);
-    }
-    ordered
+    order::by_dependence(pending, path, compiler)
 }
 
 struct Typer<'a, 'b> {

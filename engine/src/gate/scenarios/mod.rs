@@ -2,11 +2,13 @@
 
 mod distribution;
 mod keys;
+mod order;
 mod recipe;
+mod setting;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use recipe::{Parameter, Range, Recipe, Setting};
+pub use recipe::{Parameter, Recipe};
 
 use super::Gate;
 use crate::{
