@@ -154,9 +154,8 @@ fn attempt<'a>(
     let mut measured =
         Measured::climb(gate, gate.spec.seeds(), &mut sources, facts.is_reproduced())?;
     let mut unmeasured = measured.for_reports(&mut sources)?;
-    let tables = std::mem::take(&mut sources.tables);
-    drop(sources);
-    match screen(gate, options) {
+    let tables = sources.tables;
+    match screen(gate, sources.labs) {
         Ok(table) => facts.screen = table,
         Err(error) => unmeasured.push(format!("the screen: {error}")),
     }

@@ -1,15 +1,14 @@
-use super::Options;
 use crate::{
     data::{Needs, Observations},
     error::Result,
     expr::Evaluator,
     gate::Gate,
     ladder::{Row, Table},
-    source::Source,
+    source::{Source, sandbox::Labs},
 };
 
 /// The blind statistics of `[screen]` under each base's own value and then its alternatives.
-pub fn screen(gate: &Gate, options: &Options) -> Result<Table> {
+pub fn screen(gate: &Gate, mut labs: Labs) -> Result<Table> {
     let needs: Needs = gate
         .screen
         .iter()
@@ -22,9 +21,8 @@ pub fn screen(gate: &Gate, options: &Options) -> Result<Table> {
             let mut scope = gate.scope.clone();
             scope.constants.insert(format!("lcg.{base}"), value.into());
             let mut observations = Observations::new(&gate.grid);
-            options
-                .labs(gate, gate.spec.seeds(), &scope)?
-                .measure(&needs, &mut observations)?;
+            labs.revise(gate.designs(gate.spec.seeds(), &scope)?);
+            labs.measure(&needs, &mut observations)?;
             let varied = [
                 ("base".to_owned(), base.as_str().into()),
                 ("value".to_owned(), value.into()),

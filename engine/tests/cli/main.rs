@@ -1,11 +1,17 @@
 //! Tests through the real binary: a file for each feature.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod errors;
+mod expressions;
 mod gates;
 mod project;
 
 mod git;
+mod ladder;
+mod lineage;
 mod pilot;
 mod rehearse;
 mod scenarios;
+mod sealing;
 mod templates;
+mod verify;

@@ -9,6 +9,7 @@ mod keys;
 mod picks;
 mod pools;
 mod repertoires;
+mod revise;
 mod rows;
 mod streams;
 

@@ -52,6 +52,11 @@ impl Labs {
         }
     }
 
+    /// Goes on with other designs for the same seeds, keeping what they leave unchanged.
+    pub fn revise(&mut self, designs: Vec<Design>) {
+        (self.labs.iter_mut().zip(designs)).for_each(|(lab, design)| lab.revise(design));
+    }
+
     fn read(
         &mut self,
         needs: impl IntoIterator<Item = Need>,
