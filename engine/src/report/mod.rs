@@ -4,6 +4,7 @@ mod dossier;
 mod headline;
 mod markdown;
 mod numbers;
+pub mod plot;
 mod sentence;
 mod sheet;
 mod terminal;
