@@ -1,4 +1,5 @@
 use std::{
+    fs,
     io::{self, IsTerminal},
     path::PathBuf,
 };
@@ -7,7 +8,7 @@ use serde_json::json;
 
 use super::{Context, Exit};
 use crate::{
-    error::{Cause, Error, Result},
+    error::{Cause, Error, IoContext, Result},
     flow,
     gate::{Gate, Scenario},
     limits,
@@ -34,9 +35,20 @@ pub struct Rehearse {
     /// Vary one number into a power curve, as in seeds=3,5,10 or effect=0..0.05
     #[arg(long, value_name = "NAME=VALUES")]
     sweep: Option<Sweep>,
+    /// Where to write the power curve [default: verdicts/.work/NAME.power.svg]
+    #[arg(long, value_name = "FILE.svg", requires = "sweep", value_parser = svg_file)]
+    plot: Option<PathBuf>,
     /// Measure a sandbox gate's blind clauses for real, on other seeds, and log that
     #[arg(long, conflicts_with_all = ["scenarios", "runs", "sweep"])]
     pilot: bool,
+}
+
+/// So that a slip cannot overwrite a spec or a table.
+fn svg_file(text: &str) -> Result<PathBuf, &'static str> {
+    let is_svg = text.to_lowercase().ends_with(".svg");
+    is_svg
+        .then(|| text.into())
+        .ok_or("the plot's name must end in `.svg`")
 }
 
 impl Rehearse {
@@ -56,8 +68,10 @@ impl Rehearse {
         let mut texts = Vec::from_iter(is_built_in.then(|| BUILT_IN.to_owned()));
         if let Some(sweep) = &self.sweep {
             let curves = sweep.curves(&gate, &scenarios, self.runs)?;
+            let plot = self.save(&place, &rehearsal::plot(&place.name, &curves))?;
             texts.extend(curves.iter().map(Curve::text));
-            json["curves"] = json!(curves);
+            texts.push(format!("The power curve is in {}\n", plot.display()));
+            (json["curves"], json["plot"]) = (json!(curves), json!(plot.to_string_lossy()));
         } else {
             let stages: Vec<_> = scenarios.iter().map(|s| Stage::new(&gate, s)).collect();
             let runs = rehearsal::runs(&stages, self.runs)?;
@@ -82,5 +96,14 @@ impl Rehearse {
         let is_chosen =
             |s: &&Scenario| self.scenarios.is_empty() || self.scenarios.contains(&s.name);
         Ok(gate.scenarios.iter().filter(is_chosen).collect())
+    }
+
+    fn save(&self, place: &Place, svg: &str) -> Result<PathBuf> {
+        match &self.plot {
+            Some(path) => fs::write(path, svg)
+                .could_not("write", path)
+                .map(|()| path.clone()),
+            None => flow::save_curve(place, svg),
+        }
     }
 }

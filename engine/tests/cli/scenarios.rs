@@ -136,13 +136,15 @@ fn a_sweep_of_seeds_follows_the_power_of_the_t_test() {
         assert_eq!(point["value"], seeds);
         assert_near(&point["go"], exact);
     }
+    assert_has(&project.read(json["plot"].as_str().unwrap()), "<svg");
+    assert_eq!(project.commit().git("ls-files").stdout, "specs/g.toml\n");
 }
 
 #[test]
 fn a_sweep_of_the_effect_goes_from_the_size_to_the_power() {
     let project = Project::with_gate(&t_test(0.8).replace("scenarios.s", "scenarios.'<b>&'"));
     let json = project
-        .gatec("rehearse g --sweep effect=0..1 --json")
+        .gatec("rehearse g --sweep effect=0..1 --plot p.svg --json")
         .ok()
         .json();
     let curve = &json["curves"][0];
@@ -150,6 +152,7 @@ fn a_sweep_of_the_effect_goes_from_the_size_to_the_power() {
     assert_eq!(curve["points"][3]["value"], 0.3);
     assert_near(&curve["points"][0]["go"], 0.05);
     assert_near(&curve["points"][10]["go"], 0.803_097);
+    assert!(!project.read("p.svg").contains("<b>"));
     assert!(!project.path("verdicts").exists());
 }
 
@@ -183,6 +186,11 @@ fn bad_options_are_refused() {
         ("--sweep seeds=2.5", 2, "not 2.5"),
         ("--sweep seed=3", 2, "did you mean `seeds`?"),
         ("--sweep x.sd=-1", 1, "with `x.sd` at -1"),
+        (
+            "--sweep seeds=3 --plot specs/g.toml",
+            2,
+            "must end in `.svg`",
+        ),
         (
             "--sweep seeds=9000..10000 --runs 10000000",
             1,
