@@ -1,9 +1,11 @@
 //! Tests through the real binary: a file for each feature.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod docs;
 mod errors;
 mod expressions;
 mod gates;
+mod generated;
 mod project;
 
 mod git;
@@ -11,6 +13,7 @@ mod ladder;
 mod lineage;
 mod pilot;
 mod rehearse;
+mod sandbox;
 mod scenarios;
 mod sealing;
 mod templates;

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::{
     gates::{self, SCORES, TABLE},
-    project::{Project, SPEC},
+    project::{Project, Ran, SPEC, repository},
 };
 
 fn frozen(spec: &str) -> Project {
@@ -218,8 +218,31 @@ fn commands_work_from_inside_specs() {
     let project = gates::decided();
     for arguments in ["run g.toml", "verify"] {
         let mut command = project.command(arguments);
-        crate::project::Ran::of(command.current_dir(project.path("specs")))
+        Ran::of(command.current_dir(project.path("specs")))
             .ok()
             .prints("GO");
+    }
+}
+
+#[test]
+fn an_independent_script_gives_the_same_digest() {
+    let odd = TABLE.replace(
+        "[arms]",
+        "z = 1e300 #\ttab \nwhole = 2.0\nlow = -0.1\n[lcg]\nbig = 9223372036854775807\n[arms]",
+    );
+    let odd = odd.replace(
+        "\"It is.\"",
+        "\"\"\"\n  # no comment \\\"\n\té \"\"\"\" # it's one\nconsumer = '#'",
+    );
+    let project = Project::with_gate(&format!("\u{feff}{}", odd.replace('\n', "\r\n")));
+    project.gatec("new command --template command").ok();
+    project.gatec("new sandbox").ok();
+    for name in ["g", "command", "sandbox"] {
+        let sealed = project.gatec(&format!("freeze {name} --json")).ok().json();
+        let mut python = project.program("python3");
+        python
+            .arg(repository().join("engine/tests/digest.py"))
+            .arg(format!("specs/{name}.toml"));
+        assert_eq!(Ran::of(&mut python).ok().stdout.trim(), sealed["seal"]);
     }
 }

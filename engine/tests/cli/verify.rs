@@ -12,7 +12,7 @@ use crate::{
 const LOG: &str = "verdicts/g/log.jsonl";
 
 /// Edits a file as a forger would who knows the format: its digest and the log's hash are made to fit.
-fn forge(project: &Project, file: &str, old: &str, new: &str) {
+pub fn forge(project: &Project, file: &str, old: &str, new: &str) {
     let digest = || Digest::of_file(&project.path(file)).unwrap().to_string();
     let before = digest();
     let log = project
