@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs,
+    ops::Range,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -15,6 +16,18 @@ pub const SPEC: &str = "specs/g.toml";
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// One of the repository's gates as a draft that stands alone, on these seeds.
+pub fn our_gate(name: &str, seeds: Range<u64>) -> String {
+    let spec = fs::read_to_string(repository().join(format!("specs/{name}.toml"))).unwrap();
+    let is_kept = |line: &&str| {
+        !["seeds = [", "reproduce", "succeeds"]
+            .iter()
+            .any(|key| line.starts_with(key))
+    };
+    let kept: Vec<&str> = spec.lines().filter(is_kept).collect();
+    format!("seeds = {:?}\n{}\n", Vec::from_iter(seeds), kept.join("\n"))
 }
 
 pub struct Project(TempDir);

@@ -1,6 +1,6 @@
 //! The repository's own gates, in temporary copies.
 
-use std::fs;
+use std::ops::Range;
 
 use clap::ValueEnum;
 use gatec::sandbox::Isa;
@@ -8,26 +8,14 @@ use serde_json::{Value, json};
 
 use crate::{
     gates::{SCORES, TABLE},
-    project::{Project, assert_has, repository},
+    project::{Project, assert_has, our_gate, repository},
     verify::forge,
 };
 
 const GATE_010: &str = "010-relational-retrieval-key";
 
-/// A draft of one of our gates, less its lines that start with these keys.
-fn draft(name: &str, without: &[&str]) -> String {
-    let spec = fs::read_to_string(repository().join(format!("specs/{name}.toml"))).unwrap();
-    let kept = spec
-        .lines()
-        .filter(|line| !without.iter().any(|key| line.starts_with(key)));
-    kept.map(|line| format!("{line}\n")).collect()
-}
-
-fn on_seeds(name: &str, seeds: &str) -> Project {
-    Project::with_gate(&format!(
-        "seeds = {seeds}\n{}",
-        draft(name, &["seeds = [", "reproduce", "succeeds"])
-    ))
+fn on_seeds(name: &str, seeds: Range<u64>) -> Project {
+    Project::with_gate(&our_gate(name, seeds))
 }
 
 /// A text matches exactly, and a number within `tolerance` of the published one.
@@ -63,7 +51,7 @@ fn column(table: &Value, name: &str) -> Value {
 
 #[test]
 fn gate_010_gives_its_published_table_with_no_fit() {
-    let project = Project::with_gate(&draft(GATE_010, &["reproduce"]));
+    let project = on_seeds(GATE_010, 0..3);
     let verdict = project.decide("g");
     assert_eq!(verdict["verdict"], "NOT-TESTABLE");
     assert_published(&verdict["tables"]["prefit"], "gate-010-prefit.csv", |_| {
@@ -87,7 +75,7 @@ fn gate_010_gives_its_published_table_with_no_fit() {
 
 #[test]
 fn a_screen_gives_what_a_gate_with_that_base_would() {
-    let screened = on_seeds(GATE_010, "[100]").decide("g");
+    let screened = on_seeds(GATE_010, 100..101).decide("g");
     let screen = screened["screen"].as_array().unwrap();
     assert_eq!(screen.len(), 2 * 4 * 3);
     let rows: Value = screen
@@ -95,7 +83,7 @@ fn a_screen_gives_what_a_gate_with_that_base_would() {
         .filter(|row| row["base"] == "proj" && row["value"] == 20260806)
         .cloned()
         .collect();
-    let other = on_seeds(GATE_010, "[100]")
+    let other = on_seeds(GATE_010, 100..101)
         .edit("specs/g.toml", "proj = 20260804", "proj = 20260806")
         .decide("g");
     for name in ["proj_vs_bc", "rewire_vs_bc"] {
@@ -112,11 +100,11 @@ fn a_screen_gives_what_a_gate_with_that_base_would() {
 
 #[test]
 fn the_two_earlier_results_match_their_published_figures() {
-    for (name, expected, table) in [
-        ("warm-start", "GO", "means"),
-        ("trial-select", "PARTIAL", "ratios"),
+    for (name, seeds, expected, table) in [
+        ("warm-start", 1, "GO", "means"),
+        ("trial-select", 2, "PARTIAL", "ratios"),
     ] {
-        let verdict = Project::with_gate(&draft(name, &[])).decide("g");
+        let verdict = on_seeds(name, 0..seeds).decide("g");
         assert_eq!(verdict["verdict"], expected);
         assert_published(
             &verdict["tables"][table],
@@ -124,7 +112,7 @@ fn the_two_earlier_results_match_their_published_figures() {
             |number| number * 1e-5,
         );
         assert_eq!(
-            on_seeds(name, "[100]").decide("g")["tables"][table][0]["seed"],
+            on_seeds(name, 100..101).decide("g")["tables"][table][0]["seed"],
             100
         );
     }
@@ -132,7 +120,7 @@ fn the_two_earlier_results_match_their_published_figures() {
 
 /// Small enough for the portable kernel, with every kind of part.
 fn small(name: &str) -> Project {
-    let project = on_seeds(name, "[100, 101]");
+    let project = on_seeds(name, 100..102);
     let spec = project
         .read("specs/g.toml")
         .replace("13205", "900")
