@@ -31,6 +31,11 @@ pub fn show_error(error: &Error) {
 }
 
 pub fn show_problems(problems: &Problems) {
+    emit(&rendered(problems));
+}
+
+pub fn rendered(problems: &Problems) -> String {
+    let mut text = String::new();
     let is_plain = !io::stderr().is_terminal()
         || std::env::var_os("NO_COLOR").is_some_and(|set| !set.is_empty());
     let theme = if is_plain {
@@ -48,14 +53,13 @@ pub fn show_problems(problems: &Problems) {
     for (span, problem) in problems.located.iter().take(Problems::MOST_SHOWN) {
         let report = miette::Report::new(diagnostic(problems, span, problem))
             .with_source_code(source.clone());
-        let mut text = String::new();
         // Writing to a string cannot fail.
         let _ = handler.render_report(&mut text, report.as_ref());
-        emit(&text);
     }
     if let Some(more @ 1..) = problems.located.len().checked_sub(Problems::MOST_SHOWN) {
-        emit(&format!("and {}\n", counted(more, "more problem")));
+        text += &format!("and {}\n", counted(more, "more problem"));
     }
+    text
 }
 
 fn diagnostic(problems: &Problems, span: &Range<usize>, problem: &Problem) -> MietteDiagnostic {

@@ -18,6 +18,7 @@ mod verify;
 use std::{num::NonZeroUsize, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
+pub use diagnostics::rendered;
 use output::Output;
 
 use crate::{
