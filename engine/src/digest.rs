@@ -1,6 +1,5 @@
 use std::{
     fmt,
-    fs::File,
     io::{self, BufRead, BufReader},
     path::Path,
 };
@@ -8,7 +7,10 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
-use crate::error::{IoContext, Result};
+use crate::{
+    error::{IoContext, Result},
+    plain,
+};
 
 /// A SHA-256 digest, stored as lowercase hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,7 +34,7 @@ impl Digest {
     /// [`Self::of_content`], without holding the file in memory.
     pub fn of_file(path: &Path) -> Result<Self> {
         let read = || -> io::Result<Self> {
-            let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+            let mut reader = BufReader::with_capacity(1 << 16, plain::open(path)?);
             let mut hasher = ContentHasher::for_start(reader.fill_buf()?);
             loop {
                 let chunk = reader.fill_buf()?;

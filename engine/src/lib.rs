@@ -11,6 +11,7 @@ pub mod flow;
 pub mod gate;
 pub mod ladder;
 pub mod limits;
+pub mod plain;
 pub mod record;
 pub mod rehearsal;
 pub mod report;

@@ -8,7 +8,7 @@ use super::{Lineage, Sealed};
 use crate::{
     digest::Digest,
     error::{Cause, Error, Result},
-    record::{History, Order, Place, Record, Root},
+    record::{History, Order, Place, Record, RecordFile, Root},
     spec::{Class, Document},
 };
 
@@ -77,6 +77,27 @@ pub fn audit(place: &Place, history: &History, depth: Depth) -> Audit {
     audit
 }
 
+/// What a writer that was cut off has left undone.
+fn unfinished(record: &Record) -> Option<String> {
+    let name = &record.place.name;
+    if let Some(file) = record.staged().first() {
+        let path = record.place.path(file);
+        let command = if *file == RecordFile::Seal {
+            "freeze"
+        } else {
+            "run"
+        };
+        return Some(format!(
+            "`{}` is not in place yet: before you commit, repeat `gatec {command} {name}`",
+            path.display()
+        ));
+    }
+    let is_behind = record.log.is_ahead_of_drawings();
+    is_behind.then(|| {
+        format!("the Markdown lacks the latest entries: `gatec report {name}` draws it again")
+    })
+}
+
 impl Audit {
     fn examine(&mut self, place: &Place, history: &History, depth: Depth) -> Result<()> {
         let record = Record::open(place)?;
@@ -102,6 +123,7 @@ impl Audit {
             .notes()
             .map(|(_, (kind, text))| format!("{}: {text}", kind.noun()))
             .collect();
+        self.remarks.extend(unfinished(&record));
         if !place.spec().exists() {
             let message = format!(
                 "the record is orphaned: `{}` is gone",

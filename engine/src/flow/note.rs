@@ -30,7 +30,8 @@ pub fn note(place: &Place, kind: NoteKind, text: &str) -> Result<Option<Error>> 
     if is_withdrawal
         && !is_decided
         && !log.has_outcomes()
-        && has_saved_outcomes(place, &Gate::compile(frozen.document)?)
+        && (writer.record.has_uncommitted_verdict()
+            || has_saved_outcomes(&writer.record, &Gate::compile(frozen.document)?))
     {
         writer.log(Event::Glimpsed)?;
     }
@@ -43,8 +44,8 @@ pub fn note(place: &Place, kind: NoteKind, text: &str) -> Result<Option<Error>> 
     Ok(redrawn.and_then(Result::err))
 }
 
-fn has_saved_outcomes(place: &Place, gate: &Gate) -> bool {
-    let commands = saved_cells(&place.work())
+fn has_saved_outcomes(record: &Record, gate: &Gate) -> bool {
+    let commands = saved_cells(&record.place.work(), record.log.seal_file())
         .into_iter()
         .filter_map(|name| gate.spec.commands.get_index_of(&name));
     commands

@@ -24,12 +24,15 @@ pub fn replicate(place: &Place, seeds: RangeInclusive<u64>, options: &Options) -
     let mut writer = Writer::open(place)?;
     let blocks = blocks(&sealed, &writer.record.log, seeds, options)?;
     if blocks.is_empty() {
+        if writer.record.log.is_ahead_of_drawings() {
+            redraw_with(&mut sealed, &mut writer)?;
+        }
         return Ok(writer.record.log);
     }
     let pins = sealed.pins()?;
     pins.require(&sealed.seal.files)?;
     writer.log(Event::Attempt(
-        options.attempt(place, Some(blocks.concat())),
+        options.attempt(&sealed.record, Some(blocks.concat())),
     ))?;
     let measured = blocks.into_iter().try_for_each(|seeds| {
         let file = RecordFile::Block(seeds[0]);
@@ -48,7 +51,7 @@ fn run_block(
     options: &Options,
 ) -> Result<(Block, Vec<u8>)> {
     let gate = &sealed.gate;
-    let mut sources = Sources::new(sealed.place(), gate, &seeds, pins.clone(), options)?;
+    let mut sources = Sources::new(&sealed.record, gate, &seeds, pins.clone(), options)?;
     let mut evaluator = Measured::climb(gate, &seeds, &mut sources, true)?.keep();
     require_pins_whole(sealed, pins)?;
     let decision = decide(gate, &mut evaluator, true)?;

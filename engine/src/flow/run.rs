@@ -36,13 +36,7 @@ pub fn run<T>(
     show: impl FnOnce(&Dossier, Ran) -> T,
 ) -> Result<T> {
     let mut sealed = Sealed::of(Record::open_log(place)?)?;
-    let is_in_place = sealed
-        .record
-        .log
-        .files()
-        .keys()
-        .all(|file| place.path(file).exists());
-    if sealed.record.log.verdict().is_none() || (!is_in_place && place.work().exists()) {
+    if sealed.record.log.verdict().is_none() || !sealed.record.staged().is_empty() {
         let mut writer = Writer::open(place)?;
         sealed.record = writer.record.clone();
         if sealed.record.log.verdict().is_none() {
@@ -104,13 +98,13 @@ fn first_run<T>(
     let pins = sealed.pins()?;
     pins.require(&sealed.seal.files)?;
     let sources = Sources::new(
-        place,
+        &sealed.record,
         &sealed.gate,
         sealed.gate.spec.seeds(),
         pins.clone(),
         options,
     )?;
-    writer.log(Event::Attempt(options.attempt(place, None)))?;
+    writer.log(Event::Attempt(options.attempt(&sealed.record, None)))?;
     let (decided, concluded, observations) =
         logging_failure(writer, || attempt(sealed, sources, &pins, options))?;
 

@@ -58,15 +58,9 @@ impl Sealed {
 
     /// The verdict, once every file has its digest and the observations have given it again.
     pub fn decided(&self) -> Result<Decided<'_>> {
-        let drawings = self
-            .record
-            .log
-            .files()
-            .into_keys()
-            .filter(RecordFile::is_drawing);
-        drawings
-            .into_iter()
-            .try_for_each(|file| self.record.read(&file).map(drop))?;
+        let files = self.record.log.files().keys();
+        (files.filter(|file| file.is_drawing()))
+            .try_for_each(|file| self.record.read(file).map(drop))?;
         self.recomputed()
     }
 

@@ -13,7 +13,8 @@ use crate::{
     error::{Cause, Error, Result},
     expr::Scope,
     gate::Gate,
-    record::{Attempt, Place},
+    plain,
+    record::{Attempt, Place, Record},
     sandbox::Isa,
     seal::Pins,
     source::{
@@ -51,10 +52,12 @@ impl Options {
         ))
     }
 
-    pub(super) fn commands<'a>(&self, place: &Place, gate: &'a Gate, pins: Pins) -> Commands<'a> {
+    pub(super) fn commands<'a>(&self, record: &Record, gate: &'a Gate, pins: Pins) -> Commands<'a> {
+        let place = &record.place;
         let settings = command::Settings {
             root: place.root.path().to_owned(),
             work: place.work(),
+            seal: record.log.seal_file(),
             jobs: self.jobs,
             launcher: self.launcher.clone(),
             guard: Arc::new(move || pins.require_untouched()),
@@ -103,13 +106,13 @@ impl Options {
         Ok(files)
     }
 
-    pub(super) fn attempt(&self, place: &Place, seeds: Option<Vec<u64>>) -> Attempt {
+    pub(super) fn attempt(&self, record: &Record, seeds: Option<Vec<u64>>) -> Attempt {
         Attempt {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             jobs: self.jobs.get(),
             launcher: self.launcher.clone(),
             data: self.data.clone(),
-            saved_cells: command::saved_cells(&place.work()).len(),
+            saved_cells: command::saved_cells(&record.place.work(), record.log.seal_file()).len(),
             seeds,
         }
     }
@@ -126,7 +129,7 @@ pub struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     pub fn new(
-        place: &Place,
+        record: &Record,
         gate: &'a Gate,
         seeds: &[u64],
         pins: Pins,
@@ -135,8 +138,8 @@ impl<'a> Sources<'a> {
         Ok(Self {
             gate,
             labs: options.labs(gate, seeds, &gate.scope)?,
-            commands: options.commands(place, gate, pins),
-            files: options.table_files(place, gate)?,
+            commands: options.commands(record, gate, pins),
+            files: options.table_files(&record.place, gate)?,
             tables: BTreeMap::new(),
         })
     }
@@ -155,10 +158,15 @@ impl Source for Sources<'_> {
         for (at, (_, written)) in self.gate.spec.all_tables().enumerate() {
             let (origin, file) = (Origin::Table(at), &self.files[at]);
             if origins.contains(&origin) {
+                let before = plain::stamp(file);
                 let (read, digest) = rayon::join(
                     || table::read(written, origin, file, observations),
                     || Digest::of_file(file),
                 );
+                if plain::stamp(file) != before {
+                    let message = format!("`{}` changed while it was read", file.display());
+                    return Err(Error::failed(message).help("run again once it is complete"));
+                }
                 read?;
                 self.tables.insert(written.path.clone(), digest?);
             }

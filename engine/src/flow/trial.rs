@@ -48,7 +48,7 @@ pub fn trial(place: &Place, options: &Options) -> Result<Vec<String>> {
     }
     lines.extend(
         options
-            .commands(place, &gate, pins(place, &gate)?)
+            .commands(&writer.record, &gate, pins(place, &gate)?)
             .trial(&gate.grid, seed)?,
     );
     Ok(lines)

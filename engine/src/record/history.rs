@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    env,
     io::Write,
     process::{Command, Stdio},
 };
@@ -9,7 +10,7 @@ use std::{
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::{Log, Record, RecordFile, Root};
+use super::{Log, Record, Root};
 use crate::{
     digest::Digest,
     error::{Error, Result},
@@ -89,20 +90,20 @@ impl History {
             let commit = times.len().checked_sub(1)?;
             let version = (commit, blob.to_owned());
             match fields.next()?.split('/').collect::<Vec<_>>()[..] {
-                [_, name, "log.jsonl"] => gates.entry(name.into()).or_default().logs.push(version),
-                [_, name, _] => {
+                ["verdicts", name, "log.jsonl"] => {
+                    gates.entry(name.into()).or_default().logs.push(version)
+                }
+                ["verdicts", name, "verdict.json"] => {
                     _ = gates
                         .entry(name.into())
                         .or_default()
                         .verdict
                         .get_or_insert(commit)
                 }
-                [.., file] => gates
-                    .entry(file.strip_suffix(".seal")?.into())
-                    .or_default()
-                    .seals
-                    .push(version),
-                [] => {}
+                [.., file] if let Some(name) = file.strip_suffix(".seal") => {
+                    gates.entry(name.into()).or_default().seals.push(version)
+                }
+                _ => {}
             }
         }
         let versions = gates
@@ -149,7 +150,7 @@ impl History {
             );
             Err(Error::broken(format!("git shows that {what}")).help(help))
         };
-        let Some(&seal) = record.log.files().get(&RecordFile::Seal) else {
+        let Some(seal) = record.log.seal_file() else {
             return broken(&format!(
                 "`{name}` was sealed, and its record has been deleted"
             ));
@@ -207,15 +208,25 @@ fn git<'a>(
     arguments: impl IntoIterator<Item = &'a str>,
     input: &str,
 ) -> Option<Vec<u8>> {
+    // A relative folder on PATH would find a `git` of the repository's own.
+    let path = env::var_os("PATH")?;
+    let absolute: Vec<_> = env::split_paths(&path)
+        .filter(|folder| folder.is_absolute())
+        .collect();
+    absolute.first()?;
     let mut child = Command::new("git")
+        .env("PATH", env::join_paths(absolute).ok()?)
         .args(["--no-pager", "--no-optional-locks", "--no-replace-objects"])
         .args(["-c", "core.fsmonitor=false", "-c", "log.follow=false"])
+        // A clone can bring a bare repository along, as ordinary files.
+        .args(["-c", "safe.bareRepository=explicit"])
         .args(arguments)
         .current_dir(root.path())
         .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")])
         // A hook sets these, relative to a folder that need not be the root.
         .env_remove("GIT_DIR")
         .env_remove("GIT_WORK_TREE")
+        .env_remove("GIT_LITERAL_PATHSPECS")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())

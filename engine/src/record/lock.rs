@@ -1,5 +1,6 @@
 use std::{
     fs::{self, File, TryLockError},
+    io::{self, Write},
     path::Path,
 };
 
@@ -15,19 +16,9 @@ impl Lock {
     /// `root` down, so a stranger's repository cannot send a write elsewhere.
     pub fn acquire(root: &Path, folder: &Path) -> Result<Self> {
         let (path, ignore) = (folder.join("lock"), folder.join(".gitignore"));
-        let inside = path
-            .ancestors()
-            .take_while(|part| *part != root && !part.as_os_str().is_empty());
-        if let Some(link) = inside
-            .chain([ignore.as_path()])
-            .find(|part| part.is_symlink())
-        {
-            let message = format!(
-                "`{}` is a link, and gatec writes a record only in place",
-                link.display()
-            );
-            return Err(Error::failed(message));
-        }
+        require_no_link(root, folder)?;
+        let mut inside = fs::read_dir(folder).into_iter().flatten().flatten();
+        inside.try_for_each(|entry| require_no_link(folder, &entry.path()))?;
         fs::create_dir_all(folder).could_not("create", folder)?;
         let file = File::options()
             .append(true)
@@ -36,7 +27,9 @@ impl Lock {
             .could_not("open", &path)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => {
-                eprintln!(
+                // Unlike `eprintln!`, this survives a stderr on a full disk.
+                let _ = writeln!(
+                    io::stderr(),
                     "waiting for another gatec, which holds `{}`",
                     path.display()
                 );
@@ -49,4 +42,17 @@ impl Lock {
         }
         Ok(Self { _file: file })
     }
+}
+
+/// Fails if `path`, or a folder between it and `root`, is a link.
+pub(super) fn require_no_link(root: &Path, path: &Path) -> Result<()> {
+    let mut parts = path
+        .ancestors()
+        .take_while(|part| *part != root && !part.as_os_str().is_empty());
+    parts.find(|part| part.is_symlink()).map_or(Ok(()), |link| {
+        Err(Error::failed(format!(
+            "`{}` is a link, and gatec writes a record only in place",
+            link.display()
+        )))
+    })
 }

@@ -32,6 +32,7 @@ pub struct Log {
     pub hashes: Vec<Digest>,
     /// As it is stored, with LF line ends.
     pub(super) text: String,
+    files: BTreeMap<RecordFile, Digest>,
 }
 
 impl Log {
@@ -55,10 +56,13 @@ impl Log {
             if entry.prev.is_some_and(|prev| !known.contains(&prev)) {
                 return Err(broken("builds on an entry that is gone"));
             }
+            // A merge can bring one entry twice, and it counts once.
+            if !known.insert(hash) {
+                continue;
+            }
             if let Some(fault) = log.misplaced(&entry) {
                 return Err(broken(fault));
             }
-            known.insert(hash);
             log.push(entry, hash, line);
         }
         Ok(log)
@@ -85,21 +89,26 @@ impl Log {
             }
             _ => entry.files.is_empty(),
         };
+        let is_frozen = self.seal_file().is_some();
+        let is_decided = self.files.contains_key(&RecordFile::Verdict);
         match &entry.event {
             _ if !has_its_files => Some("commits the wrong files"),
             Event::Trial { .. } | Event::Pilot { .. } => None,
-            Event::Freeze { .. } => self.freeze().map(|_| "is a second freeze"),
-            _ if self.freeze().is_none() => Some("comes before any freeze"),
-            Event::Verdict(_) => self.verdict().map(|_| "is a second verdict"),
-            Event::Report | Event::Replicate(_) if self.verdict().is_none() => {
-                Some("comes before any verdict")
-            }
+            Event::Freeze { .. } => is_frozen.then_some("is a second freeze"),
+            _ if !is_frozen => Some("comes before any freeze"),
+            Event::Verdict(_) => is_decided.then_some("is a second verdict"),
+            Event::Report | Event::Replicate(_) if !is_decided => Some("comes before any verdict"),
             _ => None,
         }
     }
 
     fn push(&mut self, entry: Entry, hash: Digest, line: &str) {
         self.text.extend([line, "\n"]);
+        if matches!(entry.event, Event::Report) {
+            // It takes the place of all earlier drawings.
+            self.files.retain(|file, _| !file.is_drawing());
+        }
+        self.files.extend(entry.files.clone());
         self.entries.push(entry);
         self.hashes.push(hash);
     }
@@ -169,7 +178,9 @@ impl Log {
         })
     }
 
+    /// A block that two merged branches both ran counts once.
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let mut seen = BTreeSet::new();
         self.select(|event| {
             if let Event::Replicate(block) = event {
                 Some(block)
@@ -178,6 +189,7 @@ impl Log {
             }
         })
         .map(|(_, block)| block)
+        .filter(move |block| seen.insert((&block.seeds, &block.concluded.verdict)))
     }
 
     pub fn notes(&self) -> impl Iterator<Item = (Timestamp, (NoteKind, &str))> {
@@ -203,15 +215,23 @@ impl Log {
         })
     }
 
-    /// What the record must hold now. A report takes the place of all earlier drawings.
-    pub fn files(&self) -> BTreeMap<RecordFile, Digest> {
-        let mut files = BTreeMap::<RecordFile, Digest>::new();
-        for entry in &self.entries {
-            if matches!(entry.event, Event::Report) {
-                files.retain(|file, _| !file.is_drawing());
-            }
-            files.extend(entry.files.clone());
-        }
-        files
+    /// What the record must hold now.
+    pub fn files(&self) -> &BTreeMap<RecordFile, Digest> {
+        &self.files
+    }
+
+    /// The digest of the seal's file, which covers the pinned files as well as the spec.
+    pub fn seal_file(&self) -> Option<Digest> {
+        self.files.get(&RecordFile::Seal).copied()
+    }
+
+    /// Whether a note or a replication has come since the verdict was last drawn.
+    pub fn is_ahead_of_drawings(&self) -> bool {
+        let drawn = self
+            .entries
+            .iter()
+            .rposition(|entry| entry.files.contains_key(&RecordFile::Markdown));
+        let mut since = drawn.into_iter().flat_map(|at| &self.entries[at..]);
+        since.any(|entry| matches!(entry.event, Event::Note { .. } | Event::Replicate(_)))
     }
 }

@@ -1,9 +1,13 @@
-use std::{fs, path::Path};
+use std::{
+    io::{ErrorKind, Read},
+    path::Path,
+};
 
 use super::{Log, Place, RecordFile};
 use crate::{
     digest::Digest,
     error::{Cause, Error, IoContext, Result},
+    plain,
     seal::{self, Seal},
     spec::Document,
 };
@@ -22,12 +26,14 @@ pub struct Frozen {
     pub document: Document,
 }
 
-/// Only a plain file, since a link to a pipe or a device might never end.
+/// `None` if it is not there.
 fn read_plain(path: &Path) -> Result<Option<Vec<u8>>> {
-    let read = path.is_file().then(|| fs::read(path));
-    match read {
-        Some(Err(error)) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        _ => read.transpose().could_not("read", path),
+    let mut bytes = Vec::new();
+    match plain::open(path).and_then(|mut file| file.read_to_end(&mut bytes)) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        read => read.map(|_| Some(bytes)).could_not("read", path),
     }
 }
 
@@ -91,10 +97,31 @@ impl Record {
     /// The bytes that the log has committed. A crash may have left them staged.
     pub fn read(&self, file: &RecordFile) -> Result<Vec<u8>> {
         let (path, logged) = (self.place.path(file), self.log.files().get(file).copied());
-        for candidate in [&path, &self.place.staged(file), &path] {
-            match read_plain(candidate)? {
-                Some(bytes) if Some(Digest::of_content(&bytes)) == logged => return Ok(bytes),
-                _ => {}
+        // Read first, since a writer at work may move it into place at any moment.
+        let staged = read_plain(&self.place.staged(file)).unwrap_or_default();
+        let standing = read_plain(&path)?.map(|bytes| (Digest::of_content(&bytes), bytes));
+        // A staged copy must not excuse an edit of the file that people read.
+        let is_earlier = |digest| {
+            self.log
+                .entries
+                .iter()
+                .any(|entry| entry.files.get(file) == Some(digest))
+        };
+        let may_wait = standing
+            .as_ref()
+            .is_none_or(|(digest, _)| is_earlier(digest));
+        match (standing, staged) {
+            (Some((digest, bytes)), _) if Some(digest) == logged => return Ok(bytes),
+            (_, Some(bytes)) if may_wait && Some(Digest::of_content(&bytes)) == logged => {
+                return Ok(bytes);
+            }
+            _ => {}
+        }
+        if file.is_drawing() {
+            let newer = Self::open_log(&self.place)?;
+            if newer.log.entries.len() > self.log.entries.len() {
+                // It has been drawn again since this log was read.
+                return newer.read(file);
             }
         }
         let state = if path.exists() {
@@ -103,6 +130,25 @@ impl Record {
             "is gone"
         };
         Err(Error::broken(format!("`{}` {state}", path.display())).help("restore it from git"))
+    }
+
+    /// The files that the log has committed, but that a crash has kept from their places.
+    pub fn staged(&self) -> Vec<RecordFile> {
+        let files = self.log.files().iter();
+        let waiting = files.filter(|(file, digest)| {
+            Digest::of_file(&self.place.staged(file)).is_ok_and(|staged| staged == **digest)
+        });
+        waiting.map(|(file, _)| file.clone()).collect()
+    }
+
+    /// Whether a run that was cut off has left a verdict where it can be read.
+    pub fn has_uncommitted_verdict(&self) -> bool {
+        let files = [
+            RecordFile::Observations,
+            RecordFile::Verdict,
+            RecordFile::Markdown,
+        ];
+        self.log.verdict().is_none() && files.iter().any(|file| self.place.staged(file).exists())
     }
 
     /// `None` for a draft.

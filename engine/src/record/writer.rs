@@ -11,7 +11,7 @@ use std::{
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::{Event, Lock, Place, Record, RecordFile};
+use super::{Event, Lock, Place, Record, RecordFile, lock::require_no_link};
 use crate::{
     digest::Digest,
     error::{IoContext, Result},
@@ -24,12 +24,13 @@ pub struct Writer {
 
 impl Writer {
     pub fn open(place: &Place) -> Result<Self> {
+        require_no_link(&place.root.join(""), &place.folder)?;
         let lock = Lock::acquire(&place.root.join(""), &place.work())?;
         let writer = Self {
             record: Record::open_log(place)?,
             _lock: lock,
         };
-        writer.finish_moves()?;
+        (writer.record.staged().iter()).try_for_each(|file| writer.move_into_place(file))?;
         Ok(writer)
     }
 
@@ -65,9 +66,8 @@ impl Writer {
         fs::rename(&staged, &path).could_not("write", &path)?;
         sync_folder(&place.record());
 
-        let mut outdated = self.record.log.files();
-        let current = log.files();
-        outdated.retain(|file, _| !current.contains_key(file));
+        let mut outdated = self.record.log.files().clone();
+        outdated.retain(|file, _| !log.files().contains_key(file));
         self.record.log = log;
         files
             .iter()
@@ -79,20 +79,23 @@ impl Writer {
         Ok(())
     }
 
-    fn finish_moves(&self) -> Result<()> {
-        for (file, digest) in self.record.log.files() {
-            let staged = self.record.place.staged(&file);
-            if staged.is_file() && Digest::of_file(&staged)? == digest {
-                self.move_into_place(&file)?;
-            }
-        }
-        Ok(())
-    }
-
     fn move_into_place(&self, file: &RecordFile) -> Result<()> {
         let (from, to) = (self.record.place.staged(file), self.record.place.path(file));
-        fs::rename(from, &to).could_not("write", &to)
+        match fs::rename(&from, &to) {
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => move_across(&from, &to),
+            moved => moved,
+        }
+        .could_not("write", &to)
     }
+}
+
+/// For when `specs/` and `verdicts/` are on two disks, as in a container.
+fn move_across(from: &Path, to: &Path) -> io::Result<()> {
+    let beside = to.with_file_name(".gatec-staged");
+    write_synced(&beside, &fs::read(from)?)?;
+    fs::rename(&beside, to)?;
+    sync_folder(&Path::new(".").join(to).with_file_name(""));
+    fs::remove_file(from)
 }
 
 /// Fails if the file exists, and leaves none of it if the write fails.

@@ -3,7 +3,6 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Component, Path, PathBuf},
-    time::SystemTime,
 };
 
 use globset::GlobBuilder;
@@ -13,6 +12,7 @@ use rayon::prelude::*;
 use crate::{
     digest::Digest,
     error::{Error, Result},
+    plain::{Stamp, stamp},
 };
 
 /// By path from the root, with `/` between its parts.
@@ -23,7 +23,7 @@ pub type Pinned = BTreeMap<String, Digest>;
 pub struct Pins {
     root: PathBuf,
     pub files: Pinned,
-    stamps: Vec<Option<(u64, SystemTime)>>,
+    stamps: Vec<Stamp>,
     /// The positions of the patterns that match no file.
     pub unmatched: Vec<usize>,
 }
@@ -85,11 +85,6 @@ fn refuse(message: &str, details: Vec<String>) -> Result<()> {
         true => Ok(()),
         false => Err(Error::broken(message).details(details).help(help)),
     }
-}
-
-fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 fn slashed(path: &Path) -> String {

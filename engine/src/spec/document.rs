@@ -1,4 +1,4 @@
-use std::{fs::File, io::Read, ops::Range, path::Path};
+use std::{io::Read, ops::Range, path::Path};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use foldhash::HashMap;
@@ -12,7 +12,7 @@ use toml_parser::{Source, lexer::TokenKind};
 use super::{Problem, Problems, SpecPath, Spot, Step};
 use crate::{
     error::{Error, IoContext, Result},
-    limits,
+    limits, plain,
 };
 
 /// A spec's text, parsed as TOML but not yet as a gate.
@@ -34,7 +34,7 @@ struct Spans {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        let file = File::open(path).could_not("read", path)?;
+        let file = plain::open(path).could_not("read", path)?;
         let mut text = String::new();
         let decoder = DecodeReaderBytesBuilder::new()
             .utf8_passthru(true)
@@ -42,19 +42,26 @@ impl Document {
             .build(file);
         // Twice the limit, since the CRs of a Windows checkout do not count.
         let most = 2 * limits::SPEC_BYTES as u64 + 4;
-        decoder
-            .take(most)
-            .read_to_string(&mut text)
-            .could_not("read", path)?;
-        Self::parse(&path.display().to_string(), &text)
+        let (mut decoder, file) = (decoder.take(most), path.display().to_string());
+        let read = decoder.read_to_string(&mut text);
+        if decoder.limit() == 0 {
+            return Err(too_large(&file));
+        }
+        read.could_not("read", path)?;
+        Self::parse(&file, &text)
     }
 
     pub fn parse(file: &str, text: &str) -> Result<Self> {
-        let text = text.replace("\r\n", "\n");
+        // Every CR before an LF goes, so that the text in a seal reads as it did at the freeze.
+        let lines = text
+            .split_inclusive('\n')
+            .flat_map(|line| match line.strip_suffix('\n') {
+                Some(ended) => [ended.trim_end_matches('\r'), "\n"],
+                None => [line, ""],
+            });
+        let text: String = lines.collect();
         if text.len() > limits::SPEC_BYTES {
-            return Err(Error::failed(format!(
-                "`{file}` is past the limit of 1 MiB for a spec"
-            )));
+            return Err(too_large(file));
         }
         let mut document = Self {
             file: file.to_owned(),
@@ -182,6 +189,10 @@ impl Document {
             Value::Null
         })
     }
+}
+
+fn too_large(file: &str) -> Error {
+    Error::failed(format!("`{file}` is past the limit of 1 MiB for a spec"))
 }
 
 /// Where byte `offset` of a string's value stands in the string as written, quotes and escapes included.

@@ -8,6 +8,7 @@ mod gates;
 mod generated;
 mod project;
 
+mod fuzzed;
 mod git;
 mod ladder;
 mod lineage;

@@ -30,6 +30,7 @@ use serde_json::Value;
 use super::Source;
 use crate::{
     data::{Cell, Grid, Needs, Observations, Origin},
+    digest::Digest,
     error::Result,
     spec::{Document, Spec},
     words::{counted, listed, quoted},
@@ -40,8 +41,10 @@ use crate::{
 pub struct Settings {
     /// The programs' working folder.
     pub root: PathBuf,
-    /// A git-ignored folder for saved cells and logs, which no other seal may share.
+    /// A git-ignored folder for saved cells and logs.
     pub work: PathBuf,
+    /// Only cells saved under this seal count, since `work` outlives a change of branch.
+    pub seal: Option<Digest>,
     pub jobs: NonZeroUsize,
     /// Goes in front of each cell's arguments.
     pub launcher: Vec<String>,
@@ -96,7 +99,7 @@ impl Source for Commands<'_> {
         for (index, arms) in wanted {
             let saved = match &mut self.saved {
                 Some(saved) => saved,
-                none => none.insert(Saved::open(&self.settings.work)?),
+                none => none.insert(Saved::open(&self.settings.work, self.settings.seal)?),
             };
             let plan = Plan::new(self.spec, index, self.arms, &grid)?;
             let jobs = plan.jobs(&arms);

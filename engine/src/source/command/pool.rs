@@ -96,6 +96,7 @@ impl<'a> State<'a> {
             }
         };
         let run = Run {
+            seal: self.saved.seal,
             key: job.key,
             command: plan.name.to_owned(),
             rows,

@@ -11,6 +11,7 @@ use super::{job::Job, output::Row};
 use crate::{
     digest::Digest,
     error::{Error, IoContext, Result},
+    plain,
     source::intake::Reading,
 };
 
@@ -20,11 +21,15 @@ const FILE: &str = "cells.jsonl";
 pub struct Saved {
     path: PathBuf,
     file: File,
+    /// The length of the file's whole lines.
+    whole: u64,
+    pub seal: Option<Digest>,
     runs: HashMap<Digest, Run>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Run {
+    pub seal: Option<Digest>,
     pub key: Digest,
     pub command: String,
     pub rows: Vec<Row>,
@@ -42,15 +47,17 @@ impl Run {
 }
 
 /// The command of each cell that a retry would not run again.
-pub fn saved_cells(work: &Path) -> Vec<String> {
-    let lines = File::open(work.join(FILE)).map(|file| BufReader::new(file).lines());
+pub fn saved_cells(work: &Path, seal: Option<Digest>) -> Vec<String> {
+    let lines = plain::open(&work.join(FILE)).map(|file| BufReader::new(file).lines());
     let lines = lines.into_iter().flatten().map_while(|line| line.ok());
     let runs = lines.filter_map(|line| serde_json::from_str::<Run>(&line).ok());
-    runs.map(|run| run.command).collect()
+    runs.filter(|run| run.seal == seal)
+        .map(|run| run.command)
+        .collect()
 }
 
 impl Saved {
-    pub fn open(work: &Path) -> Result<Self> {
+    pub fn open(work: &Path, seal: Option<Digest>) -> Result<Self> {
         fs::create_dir_all(work).could_not("create", work)?;
         let path = work.join(FILE);
         let mut options = File::options();
@@ -60,7 +67,7 @@ impl Saved {
             .create(true)
             .truncate(false)
             .open(&path);
-        let mut file = opened.could_not("open", &path)?;
+        let file = opened.could_not("open", &path)?;
         let (mut runs, mut whole) = (HashMap::default(), 0);
         let (mut reader, mut line) = (BufReader::new(&file), Vec::new());
         for number in 1.. {
@@ -75,16 +82,20 @@ impl Saved {
                 Error::failed(format!("line {number} of `{}` is damaged", path.display()))
                     .help("restore that line, or remove it to run its cell again")
             })?;
-            runs.entry(run.key).or_insert(run);
+            if run.seal == seal {
+                runs.entry(run.key).or_insert(run);
+            }
             whole += line.len() as u64;
         }
-        // A crash may have torn the last line, whose cell then counts as in flight.
-        file.set_len(whole).could_not("write", &path)?;
-        file.seek(SeekFrom::Start(whole))
-            .could_not("write", &path)?;
         // Where a folder can be synced, that is what makes a new file's name last.
         let _ = File::open(work).and_then(|folder| folder.sync_all());
-        Ok(Self { path, file, runs })
+        Ok(Self {
+            path,
+            file,
+            whole,
+            seal,
+            runs,
+        })
     }
 
     pub fn get(&self, job: &Job) -> Option<&Run> {
@@ -99,11 +110,15 @@ impl Saved {
     pub fn add(&mut self, run: Run) -> Result<()> {
         let mut line = serde_json::to_vec(&run).could_not("write", &self.path)?;
         line.push(b'\n');
-        let written = self
-            .file
-            .write_all(&line)
-            .and_then(|()| self.file.sync_data());
-        written.could_not("write", &self.path)?;
+        let mut write = || {
+            // A crash or a full disk may have torn the last line, whose cell then counts as in flight.
+            self.file.set_len(self.whole)?;
+            self.file.seek(SeekFrom::Start(self.whole))?;
+            self.file.write_all(&line)?;
+            self.file.sync_data()
+        };
+        write().could_not("write", &self.path)?;
+        self.whole += line.len() as u64;
         self.runs.insert(run.key, run);
         Ok(())
     }

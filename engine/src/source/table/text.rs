@@ -1,6 +1,6 @@
 //! A table's file as text, and its format.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{io::Read, path::Path};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -41,8 +41,8 @@ pub fn check(table: &Table, path: &SpecPath) -> Option<Problem> {
 pub fn read(path: &Path) -> Result<String> {
     let refusal = |why: &str| Error::failed(format!("`{}` {why}", path.display()));
     let too_large = || refusal("is past the limit of 2 GiB for a table");
-    let file = File::open(path).could_not("read", path)?;
-    let size = file.metadata().could_not("read", path)?.len();
+    let file = crate::plain::open(path).could_not("read", path)?;
+    let size = file.limit();
     if size > limits::TABLE_BYTES {
         return Err(too_large());
     }

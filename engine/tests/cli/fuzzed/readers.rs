@@ -26,11 +26,31 @@ pub struct Reader {
 }
 
 pub static READERS: [Reader; 5] = [
-    Reader { name: "expression", read: |input| show(expression(input)), seeds: expressions },
-    Reader { name: "spec", read: |input| show(spec(input)), seeds: specs },
-    Reader { name: "seal", read: |input| show(seal(input)), seeds: || vec![seal_text()] },
-    Reader { name: "log", read: |input| show(log(input)), seeds: || vec![LOG.into(), rehashed(LOG)] },
-    Reader { name: "observations", read: |input| show(observations(input)), seeds: || vec![OBSERVATIONS.into()] },
+    Reader {
+        name: "expression",
+        read: |input| show(expression(input)),
+        seeds: expressions,
+    },
+    Reader {
+        name: "spec",
+        read: |input| show(spec(input)),
+        seeds: specs,
+    },
+    Reader {
+        name: "seal",
+        read: |input| show(seal(input)),
+        seeds: || vec![seal_text()],
+    },
+    Reader {
+        name: "log",
+        read: |input| show(log(input)),
+        seeds: || vec![LOG.into(), rehashed(LOG)],
+    },
+    Reader {
+        name: "observations",
+        read: |input| show(observations(input)),
+        seeds: || vec![OBSERVATIONS.into()],
+    },
 ];
 
 const GATE: &str = include_str!("gate.toml");
@@ -65,7 +85,12 @@ fn expression(input: &[u8]) -> Result<()> {
         assert!(text.get(fault.span).is_some());
         return Ok(());
     }
-    let Gate { mut grid, mut program, scope, .. } = SEALED.gate.clone();
+    let Gate {
+        mut grid,
+        mut program,
+        scope,
+        ..
+    } = SEALED.gate.clone();
     let mut problems = Vec::new();
     let mut compiler = Compiler::new(&mut grid, &mut program, &scope, &mut problems);
     let Some(node) = compiler.compile(&SpecPath::of("title"), &text, ReadBy::Report, None) else {
@@ -73,9 +98,15 @@ fn expression(input: &[u8]) -> Result<()> {
         return Err(SEALED.gate.error(problems));
     };
     program.print(node, &grid);
-    let column = Column { name: "value".into(), node, needs: program.needs(node, &grid.axes) };
+    let column = Column {
+        name: "value".into(),
+        node,
+        needs: program.needs(node, &grid.axes),
+    };
     let observations = Observations::from_csv(&grid, OBSERVATIONS.as_bytes()).unwrap();
-    Evaluator::new(&program, observations).table(&[column]).map(drop)
+    Evaluator::new(&program, observations)
+        .table(&[column])
+        .map(drop)
 }
 
 fn spec(input: &[u8]) -> Result<()> {
@@ -92,7 +123,10 @@ fn seal(input: &[u8]) -> Result<()> {
     seal.digest = seal::digest(&Document::parse("seal", &seal.text.join("\n"))?);
     let (old, new) = (&SEALED.gate.document, seal.document("seal").unwrap());
     // A refusal can always say what has changed, and nothing else is refused.
-    assert_eq!(seal::changes(old, &new).is_empty(), seal.digest == SEALED.seal.digest);
+    assert_eq!(
+        seal::changes(old, &new).is_empty(),
+        seal.digest == SEALED.seal.digest
+    );
     Err(seal::refusal(old, &new))
 }
 
@@ -104,7 +138,10 @@ fn log(input: &[u8]) -> Result<()> {
         let folders = ["specs", "verdicts", "verdicts/g"].map(Path::new);
         assert!(folders.contains(&path.parent().unwrap()));
     }
-    draw(&log, Observations::from_csv(&SEALED.gate.grid, OBSERVATIONS.as_bytes()).unwrap())
+    draw(
+        &log,
+        Observations::from_csv(&SEALED.gate.grid, OBSERVATIONS.as_bytes()).unwrap(),
+    )
 }
 
 fn observations(input: &[u8]) -> Result<()> {
@@ -117,8 +154,17 @@ fn observations(input: &[u8]) -> Result<()> {
 }
 
 fn draw(log: &Log, observations: Observations) -> Result<()> {
-    let facts = Facts { gate: "g".into(), seal: SEALED.seal.digest, reproduced: Vec::new(), screen: Vec::new() };
-    let decided = Decided::new(&SEALED.gate, Evaluator::new(&SEALED.gate.program, observations), facts)?;
+    let facts = Facts {
+        gate: "g".into(),
+        seal: SEALED.seal.digest,
+        reproduced: Vec::new(),
+        screen: Vec::new(),
+    };
+    let decided = Decided::new(
+        &SEALED.gate,
+        Evaluator::new(&SEALED.gate.program, observations),
+        facts,
+    )?;
     let dossier = flow::dossier(&SEALED, log, decided, None)?;
     report::markdown(&dossier);
     report::summary(&dossier);
@@ -147,14 +193,32 @@ fn seal_text() -> String {
 }
 
 fn specs() -> Vec<String> {
-    let engine = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().find(|folder| folder.join("templates").is_dir());
-    let list = |folder| fs::read_dir(engine.unwrap().join(folder)).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let gates = list("templates").chain(list("tests/cases")).map(|folder| folder.join("gate.toml"));
-    let mut files: Vec<_> = gates.chain(list("../specs")).filter(|path| path.extension() == Some("toml".as_ref())).collect();
+    let engine = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .find(|folder| folder.join("templates").is_dir());
+    let list = |folder| {
+        fs::read_dir(engine.unwrap().join(folder))
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path())
+    };
+    let gates = list("templates")
+        .chain(list("tests/cases"))
+        .map(|folder| folder.join("gate.toml"));
+    let mut files: Vec<_> = gates
+        .chain(list("../specs"))
+        .filter(|path| path.extension() == Some("toml".as_ref()))
+        .collect();
     files.sort();
-    let texts = files.iter().filter_map(|path| fs::read_to_string(path).ok());
+    let texts = files
+        .iter()
+        .filter_map(|path| fs::read_to_string(path).ok());
     // Mutations would be wasted on the comments.
-    let bare = |text: String| text.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
+    let bare = |text: String| {
+        text.split_inclusive('\n')
+            .filter(|line| !line.starts_with('#'))
+            .collect()
+    };
     texts.map(bare).chain([GATE.to_owned()]).collect()
 }
 
@@ -166,6 +230,11 @@ fn expressions() -> Vec<String> {
         "sum(spend where user != 'u1' over user, arm)",
     ];
     let examples = expr::builtins::ALL.iter().map(|builtin| builtin.example);
-    let here = |example: &str| example.replace("x[a]", "score[new]").replace("x[b]", "score[old]").replace("(x ", "(size ");
+    let here = |example: &str| {
+        example
+            .replace("x[a]", "score[new]")
+            .replace("x[b]", "score[old]")
+            .replace("(x ", "(size ")
+    };
     examples.chain(ours).map(here).collect()
 }
