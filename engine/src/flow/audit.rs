@@ -146,7 +146,10 @@ impl Audit {
     }
 
     fn recompute(&mut self, sealed: &Sealed) -> Result<()> {
-        Lineage::of(sealed.place(), &sealed.gate.spec)?;
+        // Two branches can each freeze a successor, and neither can be undone once they merge.
+        let spent = Lineage::of(sealed.place(), &sealed.gate.spec)?.spent_caps(sealed.place())?;
+        self.remarks
+            .extend(spent.iter().map(|cap| format!("past its cap: {cap}")));
         match self.stage {
             Stage::Frozen => sealed.pins()?.require(&sealed.seal.files),
             Stage::Decided => {

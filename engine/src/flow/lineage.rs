@@ -1,6 +1,6 @@
 //! What a gate's ancestors allow it.
 
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 
 use super::Sealed;
 use crate::{
@@ -67,36 +67,10 @@ impl Lineage {
                 Problem::new(succeeds.clone(), format!("`{name}` has no verdict yet")).help(help),
             );
         }
-        let mut records = place
-            .root
-            .gates()
-            .iter()
-            .filter_map(|gate| Record::open_log(gate).ok())
-            .collect::<Vec<_>>();
-        records.retain(|record| record.place.name != place.name);
-        for ancestor in self
-            .0
-            .iter()
-            .filter(|ancestor| ancestor.record.log.verdict().is_some())
-        {
-            let cap = ancestor.decided()?.decision.ending.rerolls(&ancestor.gate);
-            let used = rerolls_used(&ancestor.place().name, name, &records);
-            if let Some(cap) = cap.filter(|&cap| used.len() >= cap as usize) {
-                let spent = match used.is_empty() {
-                    true => String::new(),
-                    false => format!(", spent on {}", listed(used.iter().map(quoted))),
-                };
-                let message = format!(
-                    "the verdict of `{}` allows {}{spent}",
-                    ancestor.place().name,
-                    counted(cap, "successor")
-                );
-                problems.push(
-                    Problem::new(succeeds.clone(), message)
-                        .help("this line of gates has no re-roll left"),
-                );
-            }
-        }
+        let spent = self.spent_caps(place)?.into_iter();
+        problems.extend(spent.map(|cap| {
+            Problem::new(succeeds.clone(), cap).help("this line of gates has no re-roll left")
+        }));
         let measured = self.measured_seeds();
         let reused: Vec<_> = spec
             .seeds()
@@ -114,6 +88,45 @@ impl Lineage {
             );
         }
         Ok(problems)
+    }
+
+    /// A sentence for each ancestor whose successors, this gate aside, have used up its cap.
+    pub fn spent_caps(&self, place: &Place) -> Result<Vec<String>> {
+        let mut spent = Vec::new();
+        let records = LazyCell::new(|| {
+            let others = place
+                .root
+                .gates()
+                .into_iter()
+                .filter(|gate| gate.name != place.name);
+            others
+                .filter_map(|gate| Record::open_log(&gate).ok())
+                .collect::<Vec<_>>()
+        });
+        for ancestor in self
+            .0
+            .iter()
+            .filter(|ancestor| ancestor.record.log.verdict().is_some())
+        {
+            let Some(cap) = ancestor.stored()?.decided.rerolls(&ancestor.gate) else {
+                continue;
+            };
+            let name = &ancestor.place().name;
+            let used = rerolls_used(name, &self.0[0].place().name, &records);
+            let allowed = format!(
+                "the verdict of `{name}` allows {}",
+                counted(cap, "successor")
+            );
+            match used.len() {
+                count if count < cap as usize => {}
+                0 => spent.push(allowed),
+                _ => spent.push(format!(
+                    "{allowed}, spent on {}",
+                    listed(used.iter().map(quoted))
+                )),
+            }
+        }
+        Ok(spent)
     }
 
     /// Fails if an ancestor has measured outcomes from one of these tables, or has these very observations.

@@ -71,10 +71,7 @@ impl Sealed {
             return Err(Error::failed(format!("`{name}` has no verdict yet"))
                 .help(format!("`gatec run {name}` gives it one")));
         };
-        let path = self.place().path(&RecordFile::Verdict);
-        let broken = |reason: String| Error::broken(format!("`{}` {reason}", path.display()));
-        let stored: Verdict = serde_json::from_slice(&record.read(&RecordFile::Verdict)?)
-            .map_err(|error| broken(format!("cannot be read: {error}")))?;
+        let stored = self.stored()?;
         let observations =
             Observations::from_csv(&self.gate.grid, &record.read(&RecordFile::Observations)?)?;
         let facts = Facts {
@@ -89,15 +86,14 @@ impl Sealed {
         )?;
         if let Some(difference) = stored.difference(&decided.verdict) {
             let difference = difference.trim_start_matches('.');
-            return Err(broken(format!(
+            return Err(self.broken_verdict(format!(
                 "does not follow from the observations: {difference}"
             )));
         }
         if (&logged.verdict, logged.class) != (&stored.verdict, stored.class) {
-            return Err(broken(format!(
-                "is not the {} that its log holds",
-                logged.verdict
-            )));
+            return Err(
+                self.broken_verdict(format!("is not the {} that its log holds", logged.verdict))
+            );
         }
         record
             .log
@@ -107,6 +103,19 @@ impl Sealed {
             verdict: stored,
             ..decided
         })
+    }
+
+    /// `verdict.json`, as its log committed it.
+    pub(super) fn stored(&self) -> Result<Verdict> {
+        serde_json::from_slice(&self.record.read(&RecordFile::Verdict)?)
+            .map_err(|error| self.broken_verdict(format!("cannot be read: {error}")))
+    }
+
+    fn broken_verdict(&self, reason: String) -> Error {
+        Error::broken(format!(
+            "`{}` {reason}",
+            self.place().path(&RecordFile::Verdict).display()
+        ))
     }
 
     fn check_block(&self, block: &Block) -> Result<()> {

@@ -164,3 +164,19 @@ fn a_licence_is_checked_at_the_freeze_unless_it_is_external() {
         "the GO of far (external, and not checked)",
     );
 }
+
+#[test]
+fn verify_shows_two_successors_that_met_in_a_merge() {
+    let (project, branch) = (not_testable(), Project::new());
+    branch.copy(&project.path(""), ".");
+    for (side, name) in [(&project, "h"), (&branch, "i")] {
+        side.gatec(&format!("new {name} --from g")).ok();
+        side.gatec(&format!("freeze {name}")).ok();
+    }
+    assert!(!project.gatec("verify").ok().stdout.contains("past its cap"));
+    project
+        .copy(&branch.path(""), ".")
+        .gatec("verify")
+        .ok()
+        .prints("allows 1 successor, spent on `i`");
+}

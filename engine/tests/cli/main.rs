@@ -13,6 +13,7 @@ mod git;
 mod ladder;
 mod lineage;
 mod pilot;
+mod properties;
 mod rehearse;
 mod sandbox;
 mod scenarios;
