@@ -1,6 +1,20 @@
 //! Finds the flaws of a gate before any data exist.
 
+mod bars;
+mod budget;
+mod dead;
+mod inquiry;
 mod lints;
+mod measures;
+mod model;
+mod overlaps;
+mod proof;
+mod review;
+mod witness;
+
+pub use inquiry::{Answer, Inquiry};
+pub use model::Goal;
+pub use witness::Witness;
 
 use crate::{
     gate::Gate,
@@ -9,7 +23,7 @@ use crate::{
 
 /// What `check` and `freeze` show. An error is a proved flaw that the spec does not acknowledge.
 pub fn findings(gate: &Gate) -> Vec<Problem> {
-    lints::all(gate)
+    [review::findings(gate), lints::all(gate)].concat()
 }
 
 /// Each flaw that the spec acknowledges, and its reason. It proves nothing, so it is cheap.

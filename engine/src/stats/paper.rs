@@ -4,7 +4,7 @@ use super::lanes;
 use std::cmp::Ordering;
 
 /// Numbers that agree to twelve significant digits are equal.
-const TOLERANCE: f64 = 1e-12;
+pub const TOLERANCE: f64 = 1e-12;
 /// 2^53, below which every whole number has its own `f64`.
 const EXACT_LIMIT: f64 = (1u64 << 53) as f64;
 /// A sum this much smaller than its terms has lost enough digits for their noise to matter.

@@ -9,6 +9,7 @@ mod generated;
 mod project;
 
 mod fuzzed;
+mod analysis;
 mod git;
 mod ladder;
 mod lineage;
