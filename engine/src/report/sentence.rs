@@ -70,8 +70,10 @@ impl Dossier<'_> {
         let is_bar = all.len() == 1 && !matches!(role, Role::InRung(Class::Stop | Class::Partial));
         let phrases = told.iter().take(MOST_PHRASES).map(|evidence| match state {
             State::Undefined => self.undefined(evidence),
-            _ => (is_bar.then(|| self.against_bar(evidence, role)).flatten())
-                .unwrap_or_else(|| self.compared(evidence)),
+            _ => (is_bar
+                .then(|| self.against_bar(evidence, role, state))
+                .flatten())
+            .unwrap_or_else(|| self.compared(evidence)),
         });
         let more = told
             .len()
@@ -102,7 +104,7 @@ impl Dossier<'_> {
     }
 
     /// `6 to 11 against a floor of 12, at 9 of 9 cells`, where the bar is a plain floor or ceiling.
-    fn against_bar(&self, evidence: &Evidence, role: Role) -> Option<Text> {
+    fn against_bar(&self, evidence: &Evidence, role: Role, state: State) -> Option<Text> {
         let missed = Some(role.is_trigger() != evidence.is_negated);
         let limit = match (evidence.comparison, missed?) {
             (Comparison::AtLeast, false) | (Comparison::Less, true) => "floor",
@@ -119,6 +121,10 @@ impl Dossier<'_> {
             .filter(|reading| reading.holds == missed)
             .collect();
         let (total, is_clear) = (evidence.readings.len(), misses.is_empty());
+        // A clause that passes on one cell must not be told by the cells that miss.
+        if !is_clear && !role.is_miss(state) {
+            return None;
+        }
         let shown = if is_clear {
             defined().collect()
         } else {
