@@ -17,8 +17,12 @@ impl Program {
         (0..self.nodes.len() as u32).map(NodeId)
     }
 
+    pub(super) fn find(&self, op: &Op) -> Option<NodeId> {
+        self.ids.get(op).copied()
+    }
+
     pub(super) fn insert(&mut self, op: Op, kind: Kind, domain: Domain) -> NodeId {
-        if let Some(&known) = self.ids.get(&op) {
+        if let Some(known) = self.find(&op) {
             return known;
         }
         let (id, children) = (NodeId(self.nodes.len() as u32), op.children());

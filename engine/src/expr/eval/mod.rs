@@ -4,6 +4,7 @@ mod align;
 mod apply;
 mod bootstrap;
 mod layouts;
+mod pool;
 mod reduce;
 mod sheet;
 
@@ -49,6 +50,15 @@ impl<'a> Evaluator<'a> {
     pub fn observations_mut(&mut self) -> &mut Observations {
         self.values.fill(None);
         &mut self.observations
+    }
+
+    /// Frees what takes room and can be worked out again: the layouts, and every large value.
+    pub fn shed(&mut self) {
+        const LARGE: usize = 1 << 16;
+        self.layouts = Layouts::default();
+        for value in &mut self.values {
+            value.take_if(|array| array.values.len() > LARGE);
+        }
     }
 
     /// Gives a node another value, and forgets the values that rest on it.

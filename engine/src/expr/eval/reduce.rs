@@ -39,12 +39,13 @@ impl Grouped {
 }
 
 impl Evaluator<'_> {
+    pub(super) fn settings(&mut self, reduction: &Reduction) -> Result<Vec<f64>> {
+        let settings = reduction.settings.iter();
+        settings.map(|&id| Ok(self.value(id)?.single())).collect()
+    }
+
     pub(super) fn reduce(&mut self, reduction: &Reduction) -> Result<Array> {
-        let settings = reduction
-            .settings
-            .iter()
-            .map(|&setting| Ok(self.value(setting)?.single()))
-            .collect::<Result<Vec<_>>>()?;
+        let settings = self.settings(reduction)?;
         let samples = reduction
             .samples
             .iter()
