@@ -8,6 +8,7 @@ pub struct Labels {
 }
 
 impl Labels {
+    #[inline]
     pub fn push(&mut self, label: &str) {
         self.text.push_str(label);
         self.ends.push(self.text.len());
@@ -21,6 +22,7 @@ impl Labels {
         self.ends.is_empty()
     }
 
+    #[inline]
     pub fn get(&self, position: u32) -> &str {
         let position = position as usize;
         let start = position
@@ -64,14 +66,27 @@ impl Labels {
         };
         order.par_sort_unstable_by(compare);
 
-        let mut distinct = Self::default();
+        let prefix = &self.text.as_bytes()[..shared];
+        let (mut text, mut ends) = (Vec::new(), Vec::new());
         let mut positions = vec![0; self.len()];
         for run in order.chunk_by(|a, b| compare(a, b).is_eq()) {
             run.iter()
-                .for_each(|entry| positions[entry.2 as usize] = distinct.len() as u32);
-            distinct.push(self.get(run[0].2));
+                .for_each(|entry| positions[entry.2 as usize] = ends.len() as u32);
+            // A short label is whole in its sort key, which saves fetching it from far away.
+            let (length, leading, at) = run[0];
+            let start = text.len();
+            if length as usize <= shared + 8 {
+                text.extend_from_slice(prefix);
+                text.extend_from_slice(&leading.to_be_bytes());
+                text.truncate(start + length as usize);
+            } else {
+                text.extend_from_slice(self.get(at).as_bytes());
+            }
+            ends.push(text.len());
         }
-        (distinct, positions)
+        // The bytes are those of whole labels.
+        let text = String::from_utf8(text).unwrap_or_default();
+        (Self { text, ends }, positions)
     }
 
     fn shared_prefix(&self) -> usize {

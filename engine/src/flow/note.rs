@@ -4,8 +4,8 @@ use crate::{
     error::{Cause, Error, Result},
     gate::Gate,
     limits,
-    record::{Event, NoteKind, Place, Record, Writer},
-    source::command::saved_cells,
+    record::{Attempt, Event, NoteKind, Place, Record, Writer},
+    source::command::{has_started, saved_cells},
 };
 
 /// Appends to a frozen gate's log, even if its spec has been edited. A verdict is drawn again, so
@@ -31,7 +31,7 @@ pub fn note(place: &Place, kind: NoteKind, text: &str) -> Result<Option<Error>> 
         && !is_decided
         && !log.has_outcomes()
         && (writer.record.has_uncommitted_verdict()
-            || has_saved_outcomes(&writer.record, &Gate::compile(frozen.document)?))
+            || may_have_given_outcomes(&writer.record, &Gate::compile(frozen.document)?))
     {
         writer.log(Event::Glimpsed)?;
     }
@@ -44,11 +44,16 @@ pub fn note(place: &Place, kind: NoteKind, text: &str) -> Result<Option<Error>> 
     Ok(redrawn.and_then(Result::err))
 }
 
-fn has_saved_outcomes(record: &Record, gate: &Gate) -> bool {
-    let commands = saved_cells(&record.place.work(), record.log.seal_file())
-        .into_iter()
-        .filter_map(|name| gate.spec.commands.get_index_of(&name));
+/// Git does not carry the saved cells, so where an attempt left none here, any command may have run.
+fn may_have_given_outcomes(record: &Record, gate: &Gate) -> bool {
+    let work = record.place.work();
+    let saved = saved_cells(&work, record.log.seal_file());
+    let is_lost =
+        |(_, attempt): (_, &Attempt)| !has_started(&work) || attempt.saved_cells > saved.len();
+    let is_unknown = record.log.attempts().any(is_lost);
+    let commands = gate.spec.commands.keys().enumerate();
     commands
-        .flat_map(|at| gate.grid.measures_of(Origin::Command(at)))
+        .filter(|(_, name)| is_unknown || saved.contains(name))
+        .flat_map(|(at, _)| gate.grid.measures_of(Origin::Command(at)))
         .any(|id| !gate.grid[id].blind)
 }

@@ -155,7 +155,8 @@ fn attempt<'a>(
     }
     require_pins_whole(sealed, pins)?;
 
-    let decided = Decided::new(gate, measured.keep(), facts)?;
+    let mut decided = Decided::new(gate, measured.keep(), facts)?;
+    decided.evaluator.shed();
     let observations = decided.evaluator.observations();
     let csv = observations.to_csv();
     Lineage::of(place, &gate.spec)?.require_fresh_data(&gate.spec, tables.values(), Some(&csv))?;

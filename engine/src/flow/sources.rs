@@ -61,12 +61,11 @@ impl Options {
             jobs: self.jobs,
             launcher: self.launcher.clone(),
             guard: Arc::new(move || pins.require_untouched()),
-            show_progress: self.show_progress,
         };
         Commands::new(&gate.spec, &gate.document, settings)
     }
 
-    /// The file of each table, in the spec's order.
+    /// The file of each table, in the spec's order. Tables that share a path share their file.
     pub(super) fn table_files(&self, place: &Place, gate: &Gate) -> Result<Vec<PathBuf>> {
         let tables: Vec<_> = gate.spec.all_tables().collect();
         let name = |at: usize| {
@@ -81,17 +80,23 @@ impl Options {
             .iter()
             .map(|(_, table)| place.root.join(&table.path))
             .collect();
+        let paths: BTreeSet<_> = tables.iter().map(|(_, table)| &table.path).collect();
         let mut named = BTreeSet::new();
         for data in &self.data {
             let file_of = |at| Some((at, data.strip_prefix(&name(at))?.strip_prefix('=')?));
-            let only = (tables.len() == 1).then_some((0, data.as_str()));
+            let only = (paths.len() == 1).then_some((0, data.as_str()));
             match (0..tables.len()).find_map(file_of).or(only) {
-                Some((at, file)) if named.insert(at) => files[at] = file.into(),
+                Some((at, file)) if named.insert(&tables[at].1.path) => {
+                    let sharing = files.iter_mut().zip(&tables);
+                    sharing
+                        .filter(|(_, (_, table))| table.path == tables[at].1.path)
+                        .for_each(|(shared, _)| *shared = file.into());
+                }
                 _ => {
                     let help = match tables.len() {
                         0 => "this gate has no table".to_owned(),
                         _ => format!(
-                            "write `--data TABLE=FILE`, once each for {}",
+                            "write `--data TABLE=FILE`, once for each file, where TABLE is one of {}",
                             listed((0..tables.len()).map(name).map(quoted))
                         ),
                     };
@@ -159,16 +164,14 @@ impl Source for Sources<'_> {
             let (origin, file) = (Origin::Table(at), &self.files[at]);
             if origins.contains(&origin) {
                 let before = plain::stamp(file);
-                let (read, digest) = rayon::join(
-                    || table::read(written, origin, file, observations),
-                    || Digest::of_file(file),
-                );
-                if plain::stamp(file) != before {
+                let read = table::read(written, origin, file, observations);
+                // Another table may have read the same file earlier in the run.
+                let earlier = self.tables.get(&written.path).zip(read.as_ref().ok());
+                if plain::stamp(file) != before || earlier.is_some_and(|(then, now)| then != now) {
                     let message = format!("`{}` changed while it was read", file.display());
                     return Err(Error::failed(message).help("run again once it is complete"));
                 }
-                read?;
-                self.tables.insert(written.path.clone(), digest?);
+                self.tables.insert(written.path.clone(), read?);
             }
         }
         self.commands.measure(needs, observations)

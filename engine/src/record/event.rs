@@ -38,7 +38,8 @@ pub enum Event {
         kind: NoteKind,
         text: String,
     },
-    /// Beside a withdrawal with no verdict: the gate's commands had given outcomes.
+    /// Beside a withdrawal with no verdict: the gate's commands had given outcomes, or their
+    /// saved cells were not there to say.
     Glimpsed,
     Replicate(Block),
 }

@@ -126,7 +126,7 @@ fn events(log: &Log) -> Sheet {
             Event::Failed { reason } => format!("it failed: {reason}").into(),
             Event::Verdict(concluded) => format!("verdict: {}", concluded.verdict).into(),
             Event::Note { kind, text } => format!("note ({}): {text}", kind.noun()).into(),
-            Event::Glimpsed => "its commands had given outcomes".into(),
+            Event::Glimpsed => "its outcomes may have been seen".into(),
             Event::Report | Event::Replicate(_) => continue,
         };
         sheet.rows.push(vec![entry.time.to_string().into(), event]);

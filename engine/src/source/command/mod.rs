@@ -24,7 +24,7 @@ use std::{
 pub use check::{arm_keys_used, check};
 use plan::Plan;
 use saved::Saved;
-pub use saved::saved_cells;
+pub use saved::{has_started, saved_cells};
 use serde_json::Value;
 
 use super::Source;
@@ -50,7 +50,6 @@ pub struct Settings {
     pub launcher: Vec<String>,
     /// Checks the pinned files, before a cell starts and again before it is saved.
     pub guard: Arc<dyn Fn() -> Result<()> + Send + Sync>,
-    pub show_progress: bool,
 }
 
 pub struct Commands<'a> {
@@ -96,12 +95,16 @@ impl Source for Commands<'_> {
                 wanted.entry(index).or_default().insert(need.arm);
             }
         }
-        for (index, arms) in wanted {
+        for (index, mut arms) in wanted {
             let saved = match &mut self.saved {
                 Some(saved) => saved,
                 none => none.insert(Saved::open(&self.settings.work, self.settings.seal)?),
             };
             let plan = Plan::new(self.spec, index, self.arms, &grid)?;
+            // The arms in hand are saved, so they cost nothing, and their drops count with these.
+            let in_hand = observations.in_hand().iter();
+            let its_own = in_hand.filter(|need| plan.measures.contains(&need.measure));
+            arms.extend(its_own.map(|need| need.arm));
             let jobs = plan.jobs(&arms);
             pool::run(&plan, &jobs, saved, &self.settings)?;
             let batch = plan.collect(&jobs, saved).into_batch(observations);

@@ -21,18 +21,19 @@ use crate::{
 /// On success every job is saved. After a failure none starts, and those in flight finish.
 pub fn run(plan: &Plan, jobs: &[Job], saved: &mut Saved, settings: &Settings) -> Result<()> {
     let waiting: Vec<&Job> = jobs.iter().filter(|job| saved.get(job).is_none()).collect();
-    let dropped = dropped_runs(plan, saved).count();
-    within_policy(plan, saved, dropped)?;
+    let dropped = dropped_runs(jobs, saved).count();
+    within_policy(plan, jobs, saved, dropped)?;
     if waiting.is_empty() {
         return Ok(());
     }
     let workers = settings.jobs.get().min(waiting.len());
-    let (done, is_shown) = (jobs.len() - waiting.len(), settings.show_progress);
+    let done = jobs.len() - waiting.len();
     let state = Mutex::new(State {
+        jobs,
         waiting: waiting.into_iter(),
         saved,
         dropped,
-        progress: Progress::new(plan.name, done, jobs.len(), is_shown),
+        progress: Progress::new(plan.name, done, jobs.len()),
         error: None,
     });
     let cancel = AtomicBool::new(false);
@@ -68,6 +69,7 @@ pub fn run(plan: &Plan, jobs: &[Job], saved: &mut Saved, settings: &Settings) ->
 }
 
 struct State<'a> {
+    jobs: &'a [Job<'a>],
     waiting: std::vec::IntoIter<&'a Job<'a>>,
     saved: &'a mut Saved,
     dropped: usize,
@@ -113,7 +115,7 @@ impl<'a> State<'a> {
         }
         self.progress.advance();
         self.dropped += usize::from(is_dropped);
-        within_policy(plan, self.saved, self.dropped)
+        within_policy(plan, self.jobs, self.saved, self.dropped)
     }
 
     /// Keeps the first error, unless a graver one follows.
@@ -132,20 +134,19 @@ impl<'a> State<'a> {
     }
 }
 
-fn dropped_runs<'a>(plan: &Plan, saved: &'a Saved) -> impl Iterator<Item = &'a Run> {
-    saved
-        .runs()
-        .filter(|run| run.command == plan.name && run.lacks_a_value())
+/// Only among these jobs: what other seeds or a diagnostic arm dropped is no burden on them.
+fn dropped_runs<'a>(jobs: &[Job], saved: &'a Saved) -> impl Iterator<Item = &'a Run> {
+    let runs = jobs.iter().filter_map(|job| saved.get(job));
+    runs.filter(|run| run.lacks_a_value())
 }
 
-fn within_policy(plan: &Plan, saved: &Saved, dropped: usize) -> Result<()> {
+fn within_policy(plan: &Plan, jobs: &[Job], saved: &Saved, dropped: usize) -> Result<()> {
     let Some(policy) = plan.policy else {
         return Ok(());
     };
-    policy.allow(&format!("`{}`", plan.name), dropped, plan.size()).map_err(|error| {
-        let mut failures: Vec<_> = dropped_runs(plan, saved).filter_map(|run| run.failure.clone()).collect();
-        failures.sort();
-        (error.details(failures.into_iter().take(10)))
-            .help("a dropped cell is never run again, so the way on is to withdraw this gate and write a successor")
-    })
+    let help = "a dropped cell is never run again, so the way on is to withdraw this gate and write a successor";
+    let failures = dropped_runs(jobs, saved).filter_map(|run| run.failure.clone());
+    policy
+        .allow(&format!("`{}`", plan.name), dropped, plan.size())
+        .map_err(|error| error.details(failures.take(10)).help(help))
 }

@@ -3,7 +3,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 /// How often a stderr that is no terminal gets a line.
 const LINE_EVERY: Duration = Duration::from_secs(10);
@@ -19,21 +19,17 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(command: &str, saved: usize, cells: usize, is_shown: bool) -> Self {
-        let target = match is_shown {
-            true => ProgressDrawTarget::stderr(),
-            false => ProgressDrawTarget::hidden(),
-        };
+    pub fn new(command: &str, saved: usize, cells: usize) -> Self {
         let style = ProgressStyle::with_template(
             "{prefix} {bar:30} {pos}/{len} cells{msg} ({elapsed} so far)",
         );
-        let bar = ProgressBar::with_draw_target(Some(cells as u64), target)
+        let bar = ProgressBar::new(cells as u64)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
             .with_prefix(command.to_owned())
             .with_position(saved as u64);
         bar.enable_steady_tick(Duration::from_millis(500));
         let mut progress = Self {
-            last_line: (is_shown && bar.is_hidden()).then(Instant::now),
+            last_line: bar.is_hidden().then(Instant::now),
             bar,
             started: Instant::now(),
             resumed: saved as u64,
@@ -60,9 +56,7 @@ impl Progress {
 
     /// Says something above the bar.
     pub fn note(&self, text: &str) {
-        if self.last_line.is_some() || !self.bar.is_hidden() {
-            let _ = self.bar.suspend(|| writeln!(io::stderr(), "{text}"));
-        }
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{text}"));
     }
 
     fn print_line(&mut self, always: bool) {

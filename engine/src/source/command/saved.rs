@@ -46,6 +46,11 @@ impl Run {
     }
 }
 
+/// Whether any command has been started from this folder.
+pub fn has_started(work: &Path) -> bool {
+    work.join(FILE).exists()
+}
+
 /// The command of each cell that a retry would not run again.
 pub fn saved_cells(work: &Path, seal: Option<Digest>) -> Vec<String> {
     let lines = plain::open(&work.join(FILE)).map(|file| BufReader::new(file).lines());
@@ -100,10 +105,6 @@ impl Saved {
 
     pub fn get(&self, job: &Job) -> Option<&Run> {
         self.runs.get(&job.key)
-    }
-
-    pub fn runs(&self) -> impl Iterator<Item = &Run> {
-        self.runs.values()
     }
 
     /// Returns once the run is on the disk.

@@ -40,6 +40,12 @@ impl Collector {
         self.columns.first().map_or(0, |(_, values)| values.len())
     }
 
+    /// Each cell's label, for every axis that takes them from the data.
+    pub fn open_labels(&self) -> impl Iterator<Item = &Labels> {
+        let labels = self.tracks.iter().map(|track| &track.labels);
+        labels.filter(|labels| !labels.is_empty())
+    }
+
     #[inline]
     pub fn push_position(&mut self, axis: usize, position: u32) {
         self.tracks[axis].positions.push(position);

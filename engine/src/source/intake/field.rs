@@ -12,6 +12,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub enum Field<'a> {
     Empty,
+    /// With no space around it.
     Text(Cow<'a, str>),
     /// A JSON number, whose point is a decimal point in any locale.
     Number(&'a str),
@@ -37,11 +38,10 @@ const SPREADSHEET_ERRORS: [&str; 4] = ["#div/0!", "#num!", "#value!", "#ref!"];
 const NOT_UTF8: &str = "is not UTF-8 text; save it as UTF-8";
 
 impl Field<'_> {
-    /// The text as written, less the space around it.
     #[inline]
     pub fn text(&self) -> &str {
         match self {
-            Self::Text(text) => text.trim(),
+            Self::Text(text) => text,
             Self::Number(text) => text,
             Self::Empty | Self::Undefined | Self::Nested => "",
         }
@@ -76,7 +76,7 @@ impl Field<'_> {
             (Kind::Text, _) if text.contains(char::REPLACEMENT_CHARACTER) => Err(NOT_UTF8),
             (Kind::Text, _) => Ok(Reading::Text(text.replace("\r\n", "\n"))),
             (_, Self::Number(_)) => numeric(text, kind, text.parse().ok()),
-            _ => numeric(self.text(), kind, numbers.read(self.text(), line)),
+            _ => numeric(text, kind, numbers.read(text, line)),
         };
         reading.map_err(|fault| format!("has {}, which {fault}", excerpt(text)))
     }

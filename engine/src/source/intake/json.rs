@@ -58,7 +58,8 @@ pub fn field(value: &RawValue) -> Field<'_> {
     let text = value.get();
     match text.as_bytes().first() {
         Some(b'"') => match serde_json::from_str::<Text>(text) {
-            Ok(Text(text)) if text.is_empty() => Field::Empty,
+            Ok(Text(text)) if text.trim().is_empty() => Field::Empty,
+            Ok(Text(text)) if text.trim() != text => Field::Text(text.trim().to_owned().into()),
             Ok(Text(text)) => Field::Text(text),
             // Half of a surrogate pair.
             Err(_) => Field::Text("\u{fffd}".into()),

@@ -32,6 +32,9 @@ impl Numbers {
 
     #[inline]
     pub fn read(&mut self, text: &str, line: u32) -> Option<f64> {
+        if let &[digit @ b'0'..=b'9'] = text.as_bytes() {
+            return Some(f64::from(digit - b'0'));
+        }
         if self.sealed != Some(Decimal::Comma)
             && let Ok(number) = text.parse()
         {

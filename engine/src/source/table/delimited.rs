@@ -101,11 +101,15 @@ fn unpadded(field: &str) -> &str {
     if plain(field.as_bytes().first()) && plain(field.as_bytes().last()) {
         return field;
     }
+    trimmed(field)
+}
+
+fn trimmed(field: &str) -> &str {
     let trimmed = field.trim();
     let quoted = trimmed
         .strip_prefix('"')
         .and_then(|rest| rest.strip_suffix('"'));
-    quoted.filter(|_| field.starts_with(' ')).unwrap_or(trimmed)
+    (quoted.filter(|_| field.starts_with(' '))).map_or(trimmed, str::trim)
 }
 
 /// The rows of a text, each with the line that it starts on.

@@ -19,6 +19,7 @@ pub use shape::Shape;
 use super::intake::{Policy, Sorted};
 use crate::{
     data::{Array, Batch, Cell, Domain, Grid, Observations, Origin, value},
+    digest::Digest,
     error::{Error, Result},
     spec::{Problem, Spec, SpecPath, Table},
 };
@@ -33,16 +34,18 @@ pub fn check(spec: &Spec, grid: &Grid) -> Vec<Problem> {
     problems.collect()
 }
 
-/// Adds all of a table's measures, if the file fills the grid exactly.
+/// Adds all of a table's measures, if the file fills the grid exactly. Gives the digest of the very
+/// bytes that it read.
 pub fn read(
     table: &Table,
     origin: Origin,
     file: &Path,
     observations: &mut Observations,
-) -> Result<Shape> {
+) -> Result<Digest> {
     let grid = observations.grid();
     let layout = layout(table, origin, grid)?;
-    let (sorted, mut shape, mut faults) = scan(table, &layout, file, grid, Purpose::Verdict)?;
+    let (rows, digest) = scan(table, &layout, file, grid, Purpose::Verdict)?;
+    let (sorted, mut shape, mut faults) = rows.finish()?;
 
     let (axes, set) = (&grid.axes, layout.domain.axes());
     let policy = Policy::of(table.missing);
@@ -68,7 +71,7 @@ pub fn read(
     let mut batch = sorted.into_batch(observations);
     add_dropped(&mut batch, &absent, &layout.domain);
     observations.add(batch);
-    Ok(shape)
+    Ok(digest)
 }
 
 /// Reads a file as [`read`] does and keeps nothing. It may have any labels and lack any cells.
@@ -80,7 +83,8 @@ pub fn sample(
 ) -> Result<Shape> {
     let grid = observations.grid();
     let layout = layout(table, origin, grid)?;
-    let (_, shape, faults) = scan(table, &layout, file, grid, Purpose::Sample)?;
+    let (rows, _) = scan(table, &layout, file, grid, Purpose::Sample)?;
+    let (_, shape, faults) = rows.finish()?;
     faults.finish().map(|()| shape)
 }
 
@@ -97,16 +101,15 @@ fn scan<'a>(
     file: &'a Path,
     grid: &'a Grid,
     purpose: Purpose,
-) -> Result<(Sorted, Shape, Faults<'a>)> {
+) -> Result<(Rows<'a>, Digest)> {
     let mut rows = Rows::new(table, layout, grid, purpose, Faults::new(file));
-    let text = text::read(file)?;
-    if text::is_json(file) {
-        json_rows::read(&text, table, &mut rows)?;
-    } else {
-        delimited::read(&text, table, &mut rows)?;
-    }
-    drop(text);
-    rows.finish()
+    let bytes = text::bytes(file)?;
+    let parse = || match text::decode(&bytes, file)? {
+        text if text::is_json(file) => json_rows::read(&text, table, &mut rows),
+        text => delimited::read(&text, table, &mut rows),
+    };
+    let (parsed, digest) = rayon::join(parse, || Digest::of_content(&bytes));
+    parsed.map(|()| (rows, digest))
 }
 
 /// The combinations of closed labels that no row has.

@@ -10,6 +10,8 @@ use crate::{
     words::{counted, suggest},
 };
 
+const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Verdict,
@@ -107,18 +109,22 @@ impl<'a> Rows<'a> {
                 continue;
             };
             let axis = &self.grid.axes[axis];
-            let label = (field.label()).map_err(|fault| format!("`{}` {fault}", axis.name))?;
-            if !axis.is_open() && self.purpose == Purpose::Verdict {
-                self.positions[at] = self.registered[at].get(label).copied();
-                if self.positions[at].is_none() {
-                    let choice = || suggest(label, axis.labels.iter());
-                    self.faults
-                        .advise(|| format!("labels are compared as written: {}", choice()));
-                    let (name, label) = (&axis.name, excerpt(label));
-                    return Err(format!(
-                        "an extra cell, since {name} {label} is not registered"
-                    ));
+            let is_listed = !axis.is_open() && self.purpose == Purpose::Verdict;
+            if is_listed {
+                self.positions[at] = self.registered[at].get(field.text()).copied();
+                if self.positions[at].is_some() {
+                    continue;
                 }
+            }
+            let label = (field.label()).map_err(|fault| format!("`{}` {fault}", axis.name))?;
+            if is_listed {
+                let choice = || suggest(label, axis.labels.iter());
+                self.faults
+                    .advise(|| format!("labels are compared as written: {}", choice()));
+                let (name, label) = (&axis.name, excerpt(label));
+                return Err(format!(
+                    "an extra cell, since {name} {label} is not registered"
+                ));
             }
         }
         Ok(())
@@ -138,6 +144,25 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// An open axis would take a spreadsheet's last row of totals for one more label.
+    fn refuse_summary_row(&mut self) -> Result<()> {
+        let above = (self.collector.cells() - self.layout.spread.len()) as u32;
+        let summary = self.collector.open_labels().find_map(|labels| {
+            let last = labels.get(above);
+            let word = last.trim_end_matches(':').to_lowercase();
+            let is_new = || labels.position(last) == Some(above);
+            (SUMMARIES.contains(&&*word) && above > 0 && is_new()).then(|| excerpt(last))
+        });
+        let (Some(label), Some(&line)) = (summary, self.lines.last()) else {
+            return Ok(());
+        };
+        self.faults.advise(|| {
+            "remove that row or, if it is a cell like the others, move it up".to_owned()
+        });
+        self.faults
+            .add(line, format!("{label} could sum up the rows above it"))
+    }
+
     pub fn finish(mut self) -> Result<(Sorted, Shape, Faults<'a>)> {
         if let Some((line, text)) = self.numbers.doubt(self.semicolons) {
             self.faults.advise(|| {
@@ -155,6 +180,7 @@ impl<'a> Rows<'a> {
             };
             return self.faults.finish().and(Err(none));
         }
+        self.refuse_summary_row()?;
         let (sorted, axes) = (self.collector.sort(), &self.grid.axes);
         let line = |at: usize| self.lines[sorted.arrivals[at] as usize / self.layout.spread.len()];
         self.faults.add_all(sorted.repeats(), |at| {

@@ -1,8 +1,6 @@
 //! A table's file as text, and its format.
 
-use std::{io::Read, path::Path};
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::{borrow::Cow, io::Read, path::Path};
 
 use crate::{
     error::{Error, IoContext, Result},
@@ -37,35 +35,31 @@ pub fn check(table: &Table, path: &SpecPath) -> Option<Problem> {
     is_set.then(|| Problem::new(Spot::Key(path.at(key)), message))
 }
 
-/// Bytes that are not UTF-8 become U+FFFD, which is an error only in a column that is read.
-pub fn read(path: &Path) -> Result<String> {
-    let refusal = |why: &str| Error::failed(format!("`{}` {why}", path.display()));
-    let too_large = || refusal("is past the limit of 2 GiB for a table");
-    let file = crate::plain::open(path).could_not("read", path)?;
-    let size = file.limit();
-    if size > limits::TABLE_BYTES {
-        return Err(too_large());
+fn refusal(path: &Path, why: &str) -> Error {
+    Error::failed(format!("`{}` {why}", path.display()))
+}
+
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut file = crate::plain::open(path).could_not("read", path)?;
+    if file.limit() > limits::TABLE_BYTES {
+        return Err(refusal(path, "is past the limit of 2 GiB for a table"));
     }
-    let mut bytes = Vec::with_capacity(size as usize);
-    DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(file)
-        .take(limits::TABLE_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .could_not("read", path)?;
-    if bytes.len() as u64 > limits::TABLE_BYTES {
-        return Err(too_large());
-    }
-    if bytes.contains(&0) {
-        return Err(refusal("holds NUL bytes, so it is not text").help(SAVE_AS));
-    }
-    let text = String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    let mut bytes = Vec::with_capacity(file.limit() as usize);
+    file.read_to_end(&mut bytes).could_not("read", path)?;
+    Ok(bytes)
+}
+
+/// UTF-8, unless a BOM says UTF-16. Other bytes become U+FFFD, which is an error only in a column
+/// that is read.
+pub fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     match text.trim_start() {
-        "" => Err(refusal("is empty")),
+        "" => Err(refusal(path, "is empty")),
+        _ if text.contains('\0') => {
+            Err(refusal(path, "holds NUL bytes, so it is not text").help(SAVE_AS))
+        }
         _ if text.contains('\n') => Ok(text),
         // Lines are counted by their LFs.
-        _ => Ok(text.replace('\r', "\n")),
+        _ => Ok(text.replace('\r', "\n").into()),
     }
 }
