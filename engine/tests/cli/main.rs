@@ -10,6 +10,9 @@ mod project;
 
 mod fuzzed;
 mod analysis;
+mod attempts;
+mod cases;
+mod commands;
 mod git;
 mod ladder;
 mod lineage;
@@ -19,5 +22,8 @@ mod rehearse;
 mod sandbox;
 mod scenarios;
 mod sealing;
+mod statistics;
+mod table_gates;
+mod tables;
 mod templates;
 mod verify;

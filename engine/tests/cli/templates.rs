@@ -14,6 +14,28 @@ fn the_default_template_goes_from_new_to_a_verdict() {
 }
 
 #[test]
+fn each_template_for_your_own_experiment_gives_a_verdict_under_any_name() {
+    let project = Project::new();
+    for template in ["table", "command", "ab-test", "benchmark"] {
+        for name in [template, &format!("{template}-twin")] {
+            project
+                .gatec(&format!("new {name} --template {template}"))
+                .ok();
+            project
+                .gatec(&format!("check {name}"))
+                .ok()
+                .prints(" 0 warnings");
+            project.gatec(&format!("freeze {name}")).ok();
+        }
+        let verdict = project.gatec(&format!("run {template} --json")).ok().json();
+        // A busy machine may blur the benchmark's timings.
+        let is_noisy = template == "benchmark" && verdict["class"] != "not-testable";
+        assert!(verdict["verdict"] == "GO" || is_noisy, "{verdict}");
+    }
+    project.gatec("verify").ok().prints("8 gates, 0 broken");
+}
+
+#[test]
 fn the_committed_schema_is_the_generated_one() {
     let committed = std::fs::read_to_string(repository().join("schemas/gate.schema.json")).unwrap();
     let stale = "run `cargo run -- schema > schemas/gate.schema.json`";

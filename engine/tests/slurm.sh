@@ -2,13 +2,13 @@
 # Runs a gate through `--launcher srun` on a real one-node Slurm, which it starts and stops.
 #
 #     sudo apt-get install slurm-wlm munge iproute2
-#     sudo engine/scripts/try-slurm.sh target/debug/gatec
+#     sudo engine/tests/slurm.sh target/debug/gatec
 #
 # Slurm runs in network and process namespaces of its own, so it has only a loopback interface,
 # it cannot meet a cluster that the machine belongs to, and nothing outlives the script.
 set -euo pipefail
 
-gatec=$(realpath "${1:?usage: try-slurm.sh PATH-TO-GATEC}")
+gatec=$(realpath "${1:?usage: slurm.sh PATH-TO-GATEC}")
 if [[ ${2:-} != --inside ]]; then
     exec unshare --net --pid --fork --kill-child --mount-proc "$0" "$gatec" --inside
 fi
