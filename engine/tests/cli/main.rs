@@ -13,6 +13,7 @@ mod analysis;
 mod attempts;
 mod cases;
 mod commands;
+mod fuzzed;
 mod git;
 mod ladder;
 mod lineage;

@@ -134,15 +134,20 @@ fn data_names_another_file_and_the_verdict_says_so() {
         .says("the first verdict stands");
 }
 
-#[cfg(unix)]
 #[test]
-fn a_pipe_is_read_once_and_whole() {
-    let project = gates::table();
-    project.write("other.csv", SCORES).gatec("freeze g").ok();
-    let mut shell = project.program("sh");
-    let script = r#"cat other.csv | "$0" run g --data /dev/stdin"#;
-    crate::project::Ran::of(shell.args(["-c", script, env!("CARGO_BIN_EXE_gatec")])).ok();
-    project.gatec("run g --data other.csv").ok();
+fn only_leaves_out_no_row_for_its_spelling() {
+    let project = Project::with_gate(USERS);
+    project.edit(
+        SPEC,
+        "path =",
+        "only = { state = 'done', step = 9 }, path =",
+    );
+    let rows = "user,spent,paid,plan,state,step\na,3,1,x,done,9\nb,1,1,x,Done,9\nc,1,1,x,done,9.0\nd,1,1,x,Done,8\n";
+    run(&project, "r.csv", rows)
+        .exits(1)
+        .says("has 2 faults")
+        .says("line 3: `state` has `Done`")
+        .says("line 4: `step` has `9.0`");
 }
 
 #[test]

@@ -74,8 +74,7 @@ impl<'a> Rows<'a> {
     pub fn add<'f>(&mut self, line: u32, field: impl Fn(usize) -> Field<'f>) -> Result<()> {
         let layout = self.layout;
         if (layout.only.iter()).any(|(column, value)| field(*column).text() != value) {
-            self.skipped += 1;
-            return Ok(());
+            return self.skip(line, &field);
         }
         if let Err(fault) = self.locate(&field) {
             return self.faults.add(line, fault);
@@ -99,6 +98,33 @@ impl<'a> Rows<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A row that differs from `only` in spelling alone was probably meant to be read.
+    fn skip<'f>(&mut self, line: u32, field: &impl Fn(usize) -> Field<'f>) -> Result<()> {
+        self.skipped += 1;
+        let mut respelled = None;
+        for (column, wanted) in &self.layout.only {
+            let field = field(*column);
+            let found = field.text();
+            let number = |text: &str| text.parse::<f64>().unwrap_or(f64::NAN);
+            let has_point = found.contains('.') != wanted.contains('.');
+            if !(found.eq_ignore_ascii_case(wanted) || has_point && number(found) == number(wanted))
+            {
+                return Ok(());
+            }
+            if found != wanted {
+                let header = excerpt(&self.layout.columns[*column].header);
+                respelled = Some(format!(
+                    "{header} has {}, where `only` has {}",
+                    excerpt(found),
+                    excerpt(wanted)
+                ));
+            }
+        }
+        self.faults
+            .advise(|| "spell it as the gate does, or remove the row".to_owned());
+        respelled.map_or(Ok(()), |fault| self.faults.add(line, fault))
     }
 
     /// Checks a row's labels, and finds those that must be registered.
