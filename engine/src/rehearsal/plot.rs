@@ -18,9 +18,13 @@ pub fn plot(gate: &str, curves: &[Curve]) -> String {
     let runs = counted(points().next().map_or(0, |point| point.outcome.runs), "run");
     let note = format!("{runs} on made-up data at each point. A band is the 95% interval.");
     canvas.line_of_text(Label::small(note));
+    let is_power = |curve: &Curve| curve.points.iter().any(|p| p.outcome.hypothesis_holds);
+    let mut ordered = Vec::from_iter(curves);
+    // The first ink is the one that means good.
+    ordered.sort_by_key(|curve| !is_power(curve));
     let styled = || {
-        curves.iter().enumerate().map(|(at, curve)| {
-            let (mark, meaning) = match curve.points.iter().any(|p| p.outcome.hypothesis_holds) {
+        ordered.iter().copied().enumerate().map(|(at, curve)| {
+            let (mark, meaning) = match is_power(curve) {
                 true => (Mark::Dot, "power"),
                 false => (Mark::Diamond, "false GO"),
             };
