@@ -1,6 +1,14 @@
 //! Every stated limit, each set above real use. `docs/limits.md` lists them.
 
 pub const SPEC_BYTES: usize = 1 << 20;
+/// Keys and list items in a spec, other than seeds and labels.
+pub const SPEC_ENTRIES: usize = 5_000;
+/// Levels of tables and lists in a spec.
+pub const SPEC_NESTING: usize = 16;
+/// Seeds and listed labels, over all axes.
+pub const LABELS: usize = 50_000;
+/// One key or label, or one word or text in an expression.
+pub const NAME_BYTES: usize = 1_000;
 /// Levels of brackets, calls and chained operators in one expression.
 pub const EXPRESSION_NESTING: usize = 128;
 /// Statistics that call each other, in one chain.
@@ -9,6 +17,10 @@ pub const STATISTIC_NESTING: usize = 32;
 pub const EXPANDED_NESTING: usize = 400;
 /// Operations in a gate once its statistics are written out.
 pub const OPERATIONS: usize = 200_000;
+/// Steps of checking a gate's expressions, and again of laying out its sandbox at every seed.
+pub const CHECK_STEPS: usize = 50_000_000;
+/// Values that `[screen]` tries, over all its bases.
+pub const SCREENED_VALUES: usize = 100;
 pub const AXES: usize = 16;
 /// Cells of one measure or of one intermediate value.
 pub const CELLS: usize = 20_000_000;

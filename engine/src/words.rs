@@ -1,6 +1,6 @@
 //! Small pieces of English for messages and reports.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 /// The known name nearest to a mistyped one, if any is near.
 pub fn near_miss<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
@@ -9,6 +9,8 @@ pub fn near_miss<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>)
     known
         .into_iter()
         .filter(|name| name.as_ref().len().abs_diff(typed.len()) <= allowed && typed.len() <= 100)
+        // Each comparison costs the square of the length, and a spec can ask for thousands.
+        .take(10_000 / typed.len().max(1))
         .map(|name| {
             (
                 strsim::osa_distance(&typed, &name.as_ref().to_lowercase()),
@@ -28,7 +30,7 @@ pub fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
         None if known.is_empty() => "none is declared".to_owned(),
         None => format!(
             "choose from {}",
-            listed(known.iter().map(|name| quoted(name.as_ref())))
+            listed(known.iter().map(|name| fmt::from_fn(|f| write!(f, "`{:.100}`", name.as_ref()))))
         ),
     }
 }

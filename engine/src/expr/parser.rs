@@ -197,12 +197,13 @@ impl<'a> Parser<'a> {
     }
 
     fn finish(&self, start: usize, form: Form) -> Parsed<Syntax> {
-        let depth = 1 + form
-            .parts()
-            .iter()
-            .map(|part| part.depth)
-            .max()
-            .unwrap_or(0);
+        let mut inside = form.parts();
+        match &form {
+            Form::Select(_, selectors) => inside.extend(selectors.iter().map(|by| &by.labels)),
+            Form::Call(call) => inside.extend(call.options.iter().map(|(_, value)| value)),
+            _ => {}
+        }
+        let depth = 1 + inside.iter().map(|part| part.depth).max().unwrap_or(0);
         if depth > limits::EXPRESSION_NESTING {
             return Err(self.too_deep());
         }

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use super::Fault;
+use crate::{limits, words::counted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -93,6 +94,10 @@ pub fn tokenize(source: &str) -> Result<Vec<Token<'_>>, Fault> {
                 });
             }
         };
+        if length > limits::NAME_BYTES {
+            let limit = counted(limits::NAME_BYTES, "byte");
+            return Err(Fault::new(start..start + length, format!("this is past the limit of {limit} in a word")));
+        }
         tokens.push(Token {
             kind,
             text: &rest[..length],

@@ -6,7 +6,7 @@ use super::Gate;
 use crate::{
     data::Origin,
     limits,
-    spec::{Problem, SpecPath, Spot},
+    spec::{Problem, Sandbox, SpecPath, Spot},
     words::{counted, listed},
 };
 
@@ -49,6 +49,23 @@ impl Gate {
             cost.processes += measure.map_or(0, |id| self.grid[id].domain.size() as u64);
         }
         cost
+    }
+
+    /// The sandbox is laid out anew for each seed, with a random stream for each fit.
+    pub(super) fn layout_refusal(&self, sandbox: &Sandbox, seeds: usize) -> Option<Problem> {
+        /// What keeping a stream costs, beside the bytes of its formula.
+        const STREAM: usize = 32;
+        let written = ["sandbox", "arms"].map(|key| self.document.value[key].to_string().len());
+        let escalated = self.spec.escalate.as_ref().map_or(0, |to| to.goals);
+        let goals = sandbox.goals.count().max(escalated) as usize;
+        let stream = (sandbox.fit.stream.as_ref()).map_or(0, |text| STREAM + text.to_string().len());
+        let target = goals.saturating_mul(stream).saturating_add(sandbox.repertoires.len());
+        let seed = target.saturating_mul(sandbox.targets.len()).saturating_add(written[0] + written[1]);
+        (seed.saturating_mul(seeds) > limits::CHECK_STEPS).then(|| {
+            let limit = counted(limits::CHECK_STEPS, "step");
+            Problem::new(Spot::Key(SpecPath::of("sandbox")), format!("the sandbox is past the limit of {limit} to check"))
+                .help("take fewer seeds or goals, or leave out `fit.stream`")
+        })
     }
 }
 

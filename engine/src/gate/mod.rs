@@ -123,6 +123,9 @@ impl Gate {
         let Some(written) = &self.spec.sandbox else {
             return Ok(Vec::new());
         };
+        if let Some(refusal) = self.layout_refusal(written, seeds.len()) {
+            return Err(vec![refusal]);
+        }
         let at = |&seed| sandbox::resolve(&self.document, &self.spec, written, scope, seed);
         seeds.iter().map(at).collect()
     }

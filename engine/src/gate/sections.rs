@@ -1,9 +1,11 @@
 //! Which sections of a spec go together.
 
 use crate::{
+    limits,
     sandbox::Generator,
     source::command::arm_keys_used,
     spec::{Document, Problem, Spec, SpecPath, Spot, schema},
+    words::counted,
 };
 
 const SANDBOX_ARM_KEYS: [&str; 5] = ["start", "from", "key", "iterations", "replicate"];
@@ -51,6 +53,11 @@ pub fn check(spec: &Spec, document: &Document, problems: &mut Vec<Problem>) {
             let spot = Spot::Key(SpecPath::of("screen").at("vary").at("lcg").at(base));
             problems.push(Problem::unknown(spot, "LCG base", base, spec.lcg.keys()));
         }
+    }
+    let screened = spec.screen.iter().flat_map(|screen| screen.vary.lcg.values());
+    if screened.flatten().count() > limits::SCREENED_VALUES {
+        let limit = counted(limits::SCREENED_VALUES, "value");
+        problems.push(at("screen", &format!("this is past the limit of {limit} in a screen")));
     }
     check_arm_keys(spec, document, problems);
 }

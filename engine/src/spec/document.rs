@@ -9,7 +9,7 @@ use toml::{
 };
 use toml_parser::{Source, lexer::TokenKind};
 
-use super::{Problem, Problems, SpecPath, Spot, Step};
+use super::{Problem, Problems, SpecPath, Spot, Step, size};
 use crate::{
     error::{Error, IoContext, Result},
     limits, plain,
@@ -72,6 +72,7 @@ impl Document {
         let (table, errors) = DeTable::parse_recoverable(&text);
         let mut problems: Vec<Problem> = errors
             .iter()
+            .take(Problems::MOST_SOUGHT)
             .map(|error| {
                 Problem::new(
                     Spot::Bytes(error.span().unwrap_or_default()),
@@ -79,6 +80,7 @@ impl Document {
                 )
             })
             .collect();
+        problems.extend(size::check(table.get_ref()).err());
         if problems.is_empty() {
             document.value = document.table(table.get_ref(), &SpecPath::default(), &mut problems);
         }

@@ -14,6 +14,7 @@ mod sandbox;
 mod scalar;
 mod scenario;
 pub mod schema;
+mod size;
 mod table;
 
 pub use arm::{Arm, Role, StartKind};

@@ -91,6 +91,8 @@ pub struct Problems {
 impl Problems {
     /// More would only repeat one mistake, and slowly.
     pub const MOST_SHOWN: usize = 200;
+    /// Past this many, a search for more can stop.
+    pub const MOST_SOUGHT: usize = 1000;
 
     pub fn new(document: &Document, problems: impl IntoIterator<Item = Problem>) -> Self {
         let distinct: indexmap::IndexSet<Problem> = problems.into_iter().collect();

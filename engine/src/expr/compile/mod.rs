@@ -1,6 +1,7 @@
 //! Gives names their meanings and checks kinds and axes, reporting every problem that it can.
 
 mod bootstrap;
+mod budget;
 mod calls;
 mod names;
 mod operators;
@@ -38,7 +39,7 @@ pub struct Compiler<'a> {
     instances: HashMap<(usize, Reader, Vec<OperandKey>), Option<NodeId>>,
     calling: Vec<usize>,
     nesting: usize,
-    steps: usize,
+    budget: budget::Budget,
 }
 
 /// The expression being compiled, and its parameters.
@@ -81,6 +82,7 @@ impl<'a> Compiler<'a> {
     ) -> Self {
         let (untyped, read, instances, calling) = Default::default();
         Self {
+            budget: budget::Budget::new(grid, scope),
             grid,
             program,
             problems,
@@ -90,7 +92,6 @@ impl<'a> Compiler<'a> {
             instances,
             calling,
             nesting: 0,
-            steps: 0,
         }
     }
 
@@ -110,26 +111,16 @@ impl<'a> Compiler<'a> {
             reader,
             parameters: Vec::new(),
         };
-        match kind {
+        let node = match kind {
             Some(kind) => self.value_of_kind(&syntax, kind, &frame),
             None => self.value(&syntax, &frame),
-        }
+        }?;
+        self.pay_for_reach(node, &frame.spot(&syntax.span)).map(|()| node)
     }
 
     fn operand(&mut self, syntax: &Syntax, frame: &Frame) -> Option<Operand> {
         let spot = frame.spot(&syntax.span);
-        self.steps += 1;
-        if self.steps > limits::OPERATIONS {
-            // Reported once, or each expression that is left would repeat it.
-            let message = format!(
-                "the gate is past the limit of {} operations, with its statistics written out",
-                limits::OPERATIONS
-            );
-            self.problems.extend(
-                (self.steps == limits::OPERATIONS + 1).then(|| Problem::new(spot, message)),
-            );
-            return None;
-        }
+        self.pay_for_operation(&spot)?;
         if self.nesting >= limits::EXPANDED_NESTING {
             return self.too_deep(spot);
         }

@@ -9,7 +9,7 @@ use crate::{
         Keep, NodeId, Op, Syntax,
         syntax::{Form, Selector},
     },
-    spec::{Problem, Spot},
+    spec::{Problem, Problems, Spot},
     words::{listed, near_miss, quoted},
 };
 
@@ -103,6 +103,7 @@ impl Compiler<'_> {
 
     fn label(&mut self, syntax: &Syntax, frame: &Frame) -> Option<(String, Spot)> {
         let spot = frame.spot(&syntax.span);
+        self.pay_for_operation(&spot)?;
         let (label, spot) = match &syntax.form {
             Form::Name(name) if let Some(bound) = frame.parameter(name) => {
                 (bound.label.clone(), bound.spot.clone())
@@ -162,6 +163,9 @@ impl Compiler<'_> {
     }
 
     fn position(&mut self, of: NodeId, axis: AxisId, label: &str, spot: &Spot) -> Option<u32> {
+        if self.problems.len() > Problems::MOST_SOUGHT {
+            return None;
+        }
         let (known, own) = (&self.grid.axes[axis], self.program[of].domain.labels(axis)?);
         let problem = match known.labels.position(label) {
             _ if known.is_open() => Problem::new(

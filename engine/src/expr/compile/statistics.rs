@@ -142,6 +142,9 @@ impl Compiler<'_> {
     }
 
     fn check_names(&mut self, syntax: &Syntax, parameters: &[String], frame: &Frame) {
+        if self.pay_for_operation(&frame.spot(&syntax.span)).is_none() {
+            return;
+        }
         let (grid, scope) = (&*self.grid, self.scope);
         let is_known = |name: &String| {
             parameters.contains(name)
