@@ -4,6 +4,7 @@
 pub mod builtins;
 mod cellwise;
 mod compile;
+mod costs;
 mod eval;
 mod formula;
 mod node;
@@ -18,6 +19,7 @@ mod token;
 
 pub use cellwise::{Cellwise, Comparison};
 pub use compile::{Compiler, Reader};
+pub use costs::Costs;
 pub use eval::{Evaluator, Sheet};
 pub use formula::Formula;
 pub use node::{Bootstrap, Keep, Node, NodeId, Number, Op, Reduction, Sample};

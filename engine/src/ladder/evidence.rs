@@ -6,6 +6,7 @@ use crate::{
     data::{Array, AxisId, AxisSet, Cell, Kind, value},
     error::Result,
     expr::{Cellwise, Comparison, Evaluator, Keep, NodeId, Op, Reducer, Reduction},
+    stats::paper,
 };
 
 /// Past this many comparisons in one clause, the rest are left to its expression.
@@ -33,6 +34,38 @@ pub struct Reading {
     pub value: f64,
     pub bar: f64,
     pub holds: Option<bool>,
+}
+
+/// How far some cells are from their bars.
+#[derive(Clone, Copy, Debug)]
+pub struct Margin {
+    pub cells: usize,
+    pub nearest: Reading,
+    pub furthest: Reading,
+}
+
+impl Reading {
+    /// Above the bar is positive.
+    pub fn gap(&self) -> f64 {
+        match paper::equal(self.value, self.bar) {
+            true => 0.0,
+            false => paper::add(self.value, -self.bar),
+        }
+    }
+}
+
+impl Evidence {
+    /// Of the cells where the comparison is `holds`. Only numbers have one.
+    pub fn margin(&self, holds: bool) -> Option<Margin> {
+        let is_on_side = |reading: &&Reading| reading.holds == Some(holds);
+        let side = self.readings.iter().filter(is_on_side);
+        let order = |a: &&Reading, b: &&Reading| a.gap().abs().total_cmp(&b.gap().abs());
+        (self.kind == Kind::Number).then_some(Margin {
+            cells: side.clone().count(),
+            nearest: *side.clone().min_by(order)?,
+            furthest: *side.max_by(order)?,
+        })
+    }
 }
 
 /// The cells that the operations above a node let through.
