@@ -106,6 +106,10 @@ const INFIX: [(&str, Cellwise, Precedence); 13] = [
 ];
 
 impl Comparison {
+    pub fn is_symmetric(self) -> bool {
+        self == self.mirrored()
+    }
+
     pub fn holds(self, order: Ordering) -> bool {
         match self {
             Self::Less => order.is_lt(),

@@ -5,11 +5,15 @@ use jiff::Timestamp;
 use super::{Decided, Sealed};
 use crate::{
     error::{Error, Result},
-    ladder::{State, evidence},
+    ladder::{State, evidence, firmness},
     record::{Concluded, Event, Log, Place, Record, RecordFile, Writer},
-    report::{self, Dossier, Parent},
+    rehearsal,
+    report::{self, Dossier, Parent, plot::Plots},
     seal,
 };
+
+/// The seeds whose worlds are drawn.
+const DRAWN_SEEDS: usize = 3;
 
 /// `concluded` is the verdict's entry, where the log does not hold it yet.
 pub fn dossier<'a>(
@@ -42,6 +46,9 @@ pub fn dossier<'a>(
         evaluator,
         decision,
         verdict,
+        firmness: None,
+        odds: Ok(Vec::new()),
+        designs: Vec::new(),
     })
 }
 
@@ -58,8 +65,23 @@ fn parent(sealed: &Sealed) -> Result<Option<Parent>> {
     }))
 }
 
+/// It cannot fail, since nothing that is only shown may block a verdict.
 pub(super) fn drawings(dossier: &mut Dossier) -> Vec<(RecordFile, Vec<u8>)> {
-    vec![(RecordFile::Markdown, report::markdown(dossier).into_bytes())]
+    let (gate, seeds) = (dossier.gate, dossier.gate.spec.seeds());
+    dossier.firmness = (dossier.verdict.facts().is_reproduced())
+        .then(|| firmness(gate, &dossier.evaluator, &dossier.decision));
+    dossier.odds = rehearsal::odds(gate);
+    dossier.designs =
+        (gate.designs(&seeds[..seeds.len().min(DRAWN_SEEDS)], &gate.scope)).unwrap_or_default();
+    let plots = Plots::of(dossier);
+    let page = (
+        RecordFile::Markdown,
+        report::markdown(dossier, &plots).into_bytes(),
+    );
+    let plots = plots
+        .into_all()
+        .map(|plot| (plot.file, plot.svg.into_bytes()));
+    [page].into_iter().chain(plots).collect()
 }
 
 /// Draws the Markdown and the plots again, from a record that verifies.

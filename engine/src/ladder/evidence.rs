@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::State;
 use crate::{
     data::{Array, AxisId, AxisSet, Cell, Kind, value},
     error::Result,
@@ -55,6 +56,11 @@ impl Reading {
 }
 
 impl Evidence {
+    /// What the comparison is in the cells that work to give its clause `state`.
+    pub fn side(&self, state: State) -> bool {
+        (state == State::Holds) != self.is_negated
+    }
+
     /// Of the cells where the comparison is `holds`. Only numbers have one.
     pub fn margin(&self, holds: bool) -> Option<Margin> {
         let is_on_side = |reading: &&Reading| reading.holds == Some(holds);
@@ -80,6 +86,7 @@ struct View {
 /// For a clause whose data is in hand. It looks inside logic, but never inside a named number.
 pub fn evidence(evaluator: &mut Evaluator, clause: NodeId) -> Result<Vec<Evidence>> {
     let mut finder = Finder {
+        has_data: evaluator.program()[clause].has_data,
         evaluator,
         found: Vec::new(),
         steps_left: MOST_COMPARISONS * 20,
@@ -90,6 +97,8 @@ pub fn evidence(evaluator: &mut Evaluator, clause: NodeId) -> Result<Vec<Evidenc
 
 struct Finder<'a, 'b> {
     evaluator: &'a mut Evaluator<'b>,
+    /// If the clause has, its parts that have none are not worth showing.
+    has_data: bool,
     found: Vec<Evidence>,
     /// Shared nodes can double the paths at each level.
     steps_left: usize,
@@ -98,7 +107,7 @@ struct Finder<'a, 'b> {
 impl Finder<'_, '_> {
     fn condition(&mut self, id: NodeId, mut view: View) -> Result<()> {
         let program = self.evaluator.program();
-        if !program[id].has_data && self.steps_left < MOST_COMPARISONS * 20 {
+        if self.has_data && !program[id].has_data {
             return Ok(());
         }
         if self.found.len() >= MOST_COMPARISONS || self.steps_left == 0 {

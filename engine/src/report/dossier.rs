@@ -4,10 +4,13 @@ use jiff::Timestamp;
 
 use crate::{
     data::Grid,
+    error::Result,
     expr::{Evaluator, NodeId},
     gate::{Clause, Gate},
-    ladder::{Decision, Evidence, Verdict},
+    ladder::{Decision, Evidence, Firmness, Verdict},
     record::{Concluded, Log},
+    rehearsal::Odds,
+    sandbox::Design,
     seal::{Change, Seal},
 };
 
@@ -26,6 +29,11 @@ pub struct Dossier<'a> {
     /// For the node of each scored clause.
     pub evidence: BTreeMap<NodeId, Vec<Evidence>>,
     pub parent: Option<Parent>,
+    /// This and the rest are worked out only for drawing. A failed reproduction has no firmness.
+    pub firmness: Option<Firmness>,
+    pub odds: Result<Vec<Odds>>,
+    /// Of the sandbox's first seeds.
+    pub designs: Vec<Design>,
 }
 
 pub struct Parent {

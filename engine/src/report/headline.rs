@@ -9,6 +9,8 @@ use crate::{
 };
 
 const MOST_REASONS: usize = 2;
+/// In bytes. Past it, the headline gives one reason.
+const LONGEST_REASONS: usize = 200;
 
 /// The contract or a rung, with its clauses' states.
 pub struct Step<'a> {
@@ -116,41 +118,35 @@ impl Dossier<'_> {
             .split_once(' ')
             .map_or("the contract", |(_, verdict)| verdict);
         let opening = match (self.decision.ending, state) {
+            (Ending::Contract, State::Undefined) => {
+                "the contract could not be checked, since ".to_owned()
+            }
             (Ending::Contract, _) => "the contract failed, since ".to_owned(),
             (_, State::Undefined) => format!("the {verdict} rung could not be decided, since "),
             _ if clauses.is_empty() => return "no other rung holds".into(),
             (_, State::Fails) if step.role.is_trigger() => {
-                format!("no {verdict} clause fired, since ")
+                format!("the {verdict} rung does not hold, since ")
             }
             (_, State::Fails) => format!("{verdict} was missed, since "),
-            _ if clauses.len() > MOST_REASONS && !step.role.is_trigger() => format!(
-                "{} passed, starting with ",
-                counted(clauses.len(), "clause")
-            ),
             _ => String::new(),
         };
-        let reasons =
-            clauses
-                .iter()
-                .take(MOST_REASONS)
-                .map(|(clause, _)| match opening.ends_with("with ") {
-                    true => {
-                        Text::code(&clause.name)
-                            + " ("
-                            + self.numbers(clause, state, step.role)
-                            + ")"
-                    }
-                    false => {
-                        self.numbers(clause, state, step.role)
-                            + " ("
-                            + Text::code(&clause.name)
-                            + ")"
-                    }
-                });
-        let rest = clauses.len().saturating_sub(MOST_REASONS);
-        let rest =
-            (rest > 0 && !opening.ends_with("with ")).then(|| counted(rest, "more clause").into());
-        Text::plain(&opening) + Text::joined(reasons.chain(rest), ", and ")
+        let mut reasons: Vec<Text> = (clauses.iter().take(MOST_REASONS))
+            .map(|(clause, _)| {
+                self.numbers(clause, state, step.role) + " (" + Text::code(&clause.name) + ")"
+            })
+            .collect();
+        if reasons.iter().map(|it| it.bare().len()).sum::<usize>() > LONGEST_REASONS {
+            reasons.truncate(1);
+        }
+        let rest = Some(clauses.len() - reasons.len()).filter(|&rest| rest > 0);
+        let rest = rest.map(|rest| {
+            let outcome = match state {
+                State::Undefined => "had no value",
+                _ => step.role.outcome(state),
+            };
+            format!("{} {outcome}", counted(rest, "more clause")).into()
+        });
+        Text::plain(&opening) + Text::joined(reasons.into_iter().chain(rest), ", and ")
     }
 
     pub fn consequence(&self) -> Option<&str> {

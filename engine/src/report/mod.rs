@@ -1,9 +1,11 @@
 //! A verdict as Markdown and for the terminal. It renders a [`Dossier`] and decides nothing.
 
 mod dossier;
+mod firmness;
 mod headline;
 mod markdown;
 mod numbers;
+mod paired;
 pub mod plot;
 mod sentence;
 mod sheet;

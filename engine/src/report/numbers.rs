@@ -44,6 +44,14 @@ impl Numbers {
         }
     }
 
+    /// For a threshold, which must not read as the bar that it lies near.
+    pub fn apart_from(bar: f64) -> Self {
+        Self {
+            bars: vec![bar],
+            extra_digits: 2,
+        }
+    }
+
     pub fn show(&self, number: f64) -> String {
         if number.is_nan() {
             return if value::is_dropped(number) {

@@ -1,8 +1,10 @@
 //! A clause's numbers in words.
 
+use indicatif::HumanCount;
+
 use super::{Dossier, Numbers, Text};
 use crate::{
-    data::Kind,
+    data::{AxisSet, Kind},
     expr::{Comparison, Op, Reducer},
     gate::Clause,
     ladder::{Evidence, Reading, State},
@@ -29,6 +31,11 @@ impl Role {
         state == State::from(Some(self.is_trigger()))
     }
 
+    /// Whether a cell misses its bar, meets a trigger or has no value.
+    pub fn marks(self, evidence: &Evidence, reading: &Reading) -> bool {
+        reading.holds != Some(self.is_trigger() == evidence.is_negated)
+    }
+
     pub fn outcome(self, state: State) -> &'static str {
         match state {
             State::NotScored => "not scored",
@@ -41,142 +48,123 @@ impl Role {
 }
 
 impl Dossier<'_> {
-    /// The comparisons that gave the clause its state.
-    pub fn numbers(&self, clause: &Clause, state: State, role: Role) -> Text {
+    /// The comparisons that gave the clause its state, with each count after what it counts.
+    pub(super) fn telling(&self, clause: &Clause, state: State) -> Vec<&Evidence> {
         let all = self.evidence_of(clause);
-        let has = |evidence: &Evidence, truth| {
-            evidence
-                .readings
-                .iter()
-                .any(|reading| reading.holds == truth)
-        };
+        let has_count = all.iter().any(|it| self.counted_axes(it).is_some());
         let is_told = |evidence: &&Evidence| {
-            let of_count = || all.iter().any(|other| self.count_axes(other).is_some());
+            let has = |truth| evidence.readings.iter().any(|it| it.holds == truth);
             match state {
                 State::NotScored => false,
-                State::Undefined => has(evidence, None),
-                _ if evidence.is_detail && !of_count() => false,
-                _ => has(
-                    evidence,
-                    Some((state == State::Holds) != evidence.is_negated),
-                ),
+                State::Undefined => has(None),
+                _ => (has_count || !evidence.is_detail) && has(Some(evidence.side(state))),
             }
         };
         let mut told: Vec<&Evidence> = all.iter().filter(is_told).collect();
-        told.sort_by_key(|evidence| self.count_axes(evidence).is_some());
-        if told.is_empty() && state != State::NotScored {
-            return Text::plain("no cell gives it a value");
-        }
-        let is_bar = all.len() == 1 && !matches!(role, Role::InRung(Class::Stop | Class::Partial));
-        let phrases = told.iter().take(MOST_PHRASES).map(|evidence| match state {
-            State::Undefined => self.undefined(evidence),
-            _ => (is_bar
-                .then(|| self.against_bar(evidence, role, state))
-                .flatten())
-            .unwrap_or_else(|| self.compared(evidence)),
-        });
-        let more = told
-            .len()
-            .checked_sub(MOST_PHRASES)
-            .filter(|&more| more > 0);
-        Text::joined(
-            phrases.chain(more.map(|more| format!("and {more} more").into())),
-            "; ",
-        )
+        told.sort_by_key(|evidence| self.counted_axes(evidence).is_some());
+        told
     }
 
-    /// The axes of a count that is written out in the clause.
-    fn count_axes(&self, evidence: &Evidence) -> Option<String> {
+    pub fn numbers(&self, clause: &Clause, state: State, role: Role) -> Text {
+        let told = self.telling(clause, state);
+        let Some((last, others)) = told.split_last() else {
+            let is_scored = state != State::NotScored;
+            return Text::plain(if is_scored {
+                "no cell gives it a value"
+            } else {
+                ""
+            });
+        };
+        let is_bar = self.evidence_of(clause).len() == 1
+            && !matches!(role, Role::InRung(Class::Stop | Class::Partial));
+        let phrase = |evidence: &&Evidence| match state {
+            State::Undefined => self.undefined(evidence),
+            _ => self.compared(evidence, evidence.side(state), role.is_miss(state), is_bar),
+        };
+        // The last may be the count that decides, so it is never the one to go.
+        let more = others.len().saturating_sub(MOST_PHRASES - 1);
+        let more = (more > 0).then(|| format!(" ({} not shown)", counted(more, "comparison")));
+        let phrases = others.iter().take(MOST_PHRASES - 1).chain([last]);
+        Text::joined(phrases.map(phrase), "; ") + more.unwrap_or_default()
+    }
+
+    /// Of a count that is written out in the clause.
+    fn counted_axes(&self, evidence: &Evidence) -> Option<AxisSet> {
         let node = &self.gate.program[evidence.subject];
         match &node.op {
             Op::Reduce(reduction) if reduction.reducer == Reducer::Count && node.name.is_none() => {
-                Some(listed(self.grid().axes.names(reduction.over)))
+                Some(reduction.over)
             }
             _ => None,
         }
     }
 
     pub(super) fn subject(&self, evidence: &Evidence) -> Text {
-        match self.count_axes(evidence) {
-            Some(axes) => format!("the count over {axes}").into(),
+        match self.counted_axes(evidence) {
+            Some(axes) => format!("the count over {}", listed(self.grid().axes.names(axes))).into(),
             None => Text::code(self.print(evidence.subject)),
         }
     }
 
-    /// `6 to 11 against a floor of 12, at 9 of 9 cells`, where the bar is a plain floor or ceiling.
-    fn against_bar(&self, evidence: &Evidence, role: Role, state: State) -> Option<Text> {
-        let missed = Some(role.is_trigger() != evidence.is_negated);
-        let limit = match (evidence.comparison, missed?) {
-            (Comparison::AtLeast, false) | (Comparison::Less, true) => "floor",
-            (Comparison::AtMost, false) | (Comparison::Greater, true) => "ceiling",
-            _ => return None,
+    /// `win(cat, bc) >= 0.7`, with a bar by its value unless that comes from the data.
+    pub(super) fn comparison(&self, evidence: &Evidence) -> String {
+        let subject = self.subject(evidence).bare();
+        let Some(bar) = evidence.bar else {
+            return subject;
         };
-        let defined = || {
-            evidence
-                .readings
-                .iter()
-                .filter(|reading| reading.holds.is_some())
+        let node = &self.gate.program[bar];
+        let bar = match evidence.readings.first() {
+            Some(first)
+                if !node.has_data && node.domain.axes().is_empty() && node.kind == Kind::Number =>
+            {
+                Numbers::on_paper().show(first.bar)
+            }
+            _ => self.print(bar),
         };
-        let misses: Vec<_> = defined()
-            .filter(|reading| reading.holds == missed)
-            .collect();
-        let (total, is_clear) = (evidence.readings.len(), misses.is_empty());
-        // A clause that passes on one cell must not be told by the cells that miss.
-        if !is_clear && !role.is_miss(state) {
-            return None;
-        }
-        let shown = if is_clear {
-            defined().collect()
-        } else {
-            misses
-        };
-        let place = match &shown[..] {
-            _ if evidence.axes.is_empty() => String::new(),
-            [only] => format!(", at {}", self.one_of(evidence, only)),
-            _ if is_clear && shown.len() == total => format!(", in all {}", counted(total, "cell")),
-            _ => format!(", at {} of {}", shown.len(), counted(total, "cell")),
-        };
-        let (values, bars) = self.ranges(evidence, &shown);
-        Some(self.subject(evidence) + format!(" is {values} against a {limit} of {bars}{place}"))
+        format!("{subject} {} {bar}", evidence.comparison.symbol())
     }
 
-    fn one_of(&self, evidence: &Evidence, reading: &Reading) -> String {
-        let cell = self.grid().axes.describe(evidence.axes, reading.cell);
-        match evidence.readings.len() {
-            1 => cell,
-            total => format!("1 of {} ({cell})", counted(total, "cell")),
-        }
-    }
-
-    /// `0.4 to 0.6, which is at most 0.55 at 7 of 9 cells`.
-    fn compared(&self, evidence: &Evidence) -> Text {
-        let defined: Vec<_> = evidence
+    /// Of the cells where the comparison is `holds`: `6 to 11 against a floor of 12, at 9 of 9 cells`.
+    /// `is_bar` says that the clause is this comparison alone, and a demand.
+    fn compared(&self, evidence: &Evidence, holds: bool, is_miss: bool, is_bar: bool) -> Text {
+        let on_side = evidence
             .readings
             .iter()
-            .filter(|reading| reading.holds.is_some())
-            .collect();
-        let held = defined
-            .iter()
-            .filter(|reading| reading.holds == Some(true))
-            .count();
-        let (values, bars) = self.ranges(evidence, &defined);
-        let (total, relation) = (evidence.readings.len(), relation(evidence.comparison));
-        let place = format!("at {held} of {}", counted(total, "cell"));
-        let rest = match (evidence.bar, evidence.kind, total) {
-            (None, _, 1) => values,
-            (None, ..) => format!("true {place}"),
-            (_, _, 1) if held == 1 && evidence.comparison == Comparison::Equal => values,
-            (_, _, 1) => format!(
-                "{values}, which is {}{relation} {bars}",
-                if held == 1 { "" } else { "not " }
-            ),
-            (_, Kind::Number, _) if held < total || evidence.comparison != Comparison::Equal => {
-                format!("{values}, which is {relation} {bars} {place}")
-            }
-            _ if evidence.comparison == Comparison::Equal => format!("{bars} {place}"),
-            _ => format!("{relation} {bars} {place}"),
+            .filter(|it| it.holds == Some(holds));
+        let (shown, total): (Vec<_>, _) = (on_side.collect(), evidence.readings.len());
+        let (values, bars) = self.ranges(evidence, &shown);
+        let limit = match (evidence.comparison, holds != is_miss) {
+            _ if !is_bar || !(is_miss || shown.len() == total) => None,
+            (Comparison::AtLeast, true) | (Comparison::Less, false) => Some("floor"),
+            (Comparison::AtMost, true) | (Comparison::Greater, false) => Some("ceiling"),
+            _ => None,
         };
-        self.subject(evidence) + format!(" is {rest}")
+        let relation = relation(evidence.comparison, holds);
+        let measured = (evidence.bar).filter(|&bar| self.gate.program[bar].has_data);
+        let standing = match (relation, measured, limit) {
+            _ if evidence.bar.is_none() => Text::plain(values),
+            (_, Some(bar), _) => {
+                Text::plain(format!("{values}, {relation} "))
+                    + Text::code(self.print(bar))
+                    + format!(" ({bars})")
+            }
+            (_, _, Some(limit)) => format!("{values} against a {limit} of {bars}").into(),
+            (EQUAL, ..) => values.into(),
+            _ if evidence.kind != Kind::Number && shown.len() > 1 => {
+                format!("{relation} {bars}").into()
+            }
+            _ => format!("{values}, which is {relation} {bars}").into(),
+        };
+        let cells = counted(total, "cell");
+        let cell = |reading: &Reading| self.grid().axes.describe(evidence.axes, reading.cell);
+        let place = match shown[..] {
+            _ if evidence.axes.is_empty() => String::new(),
+            [only] if total == 1 => format!(", at {}", cell(only)),
+            [only] => format!(", at 1 of {cells} ({})", cell(only)),
+            _ if shown.len() == total && !is_miss => format!(", in all {cells}"),
+            _ => format!(", at {} of {cells}", HumanCount(shown.len() as u64)),
+        };
+        self.subject(evidence) + " is " + standing + place
     }
 
     /// The values of these readings from least to greatest, and likewise their bars.
@@ -202,13 +190,18 @@ impl Dossier<'_> {
     }
 }
 
-fn relation(comparison: Comparison) -> &'static str {
-    match comparison {
-        Comparison::Less => "below",
-        Comparison::AtMost => "at most",
-        Comparison::Equal => "equal to",
-        Comparison::Unequal => "other than",
-        Comparison::AtLeast => "at least",
-        Comparison::Greater => "above",
+const EQUAL: &str = "equal to";
+
+/// What is so where the comparison is `holds`.
+fn relation(comparison: Comparison, holds: bool) -> &'static str {
+    match (comparison, holds) {
+        (Comparison::Less, true) | (Comparison::AtLeast, false) => "below",
+        (Comparison::Greater, true) | (Comparison::AtMost, false) => "above",
+        (Comparison::Equal, true) | (Comparison::Unequal, false) => EQUAL,
+        (Comparison::Equal, false) | (Comparison::Unequal, true) => "other than",
+        (Comparison::AtLeast, true) => "at least",
+        (Comparison::AtMost, true) => "at most",
+        (Comparison::Less, false) => "not below",
+        (Comparison::Greater, false) => "not above",
     }
 }

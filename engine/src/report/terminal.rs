@@ -19,10 +19,14 @@ pub fn summary(dossier: &Dossier) -> String {
         .unmeasured
         .iter()
         .map(|reason| format!("Not measured for the reports: {reason}"));
+    let firmness = [dossier.nearest_shift(), dossier.without_a_seed()];
+    let firmness = Text::joined(firmness.into_iter().flatten(), " ");
+    let firmness = (!firmness.is_empty()).then(|| format!("Firmness: {}", firmness.bare()));
     let closing: Vec<String> = (dossier
         .consequence()
         .map(|consequence| format!("Consequence: {consequence}"))
         .into_iter())
+    .chain(firmness)
     .chain(recurrence(dossier.log, &dossier.verdict.verdict).map(|text| text.bare()))
     .chain(dossier.undefined_inputs().iter().map(Text::bare))
     .chain(notes)

@@ -3,6 +3,7 @@
 //! every machine gives the same answers.
 
 mod bars;
+mod mover;
 mod seeds;
 mod stops;
 mod trend;
@@ -16,7 +17,6 @@ pub use stops::Edge;
 use super::{Decision, Ending, InHand, State, climb};
 use crate::{
     data::{Domain, Needs},
-    error::Result,
     expr::{Costs, Evaluator, NodeId},
     gate::Gate,
     spec::Class,
@@ -44,12 +44,12 @@ pub enum Instead {
 }
 
 /// `decision` is the one that `evaluator` gave, with every reproduction in order.
-pub fn firmness(gate: &Gate, evaluator: &Evaluator, decision: &Decision) -> Result<Firmness> {
+pub fn firmness(gate: &Gate, evaluator: &Evaluator, decision: &Decision) -> Firmness {
     let retrial = Retrial::new(gate, evaluator, decision);
-    Ok(Firmness {
-        bars: bars::search(&retrial, evaluator)?,
+    Firmness {
+        bars: bars::search(&retrial, evaluator),
         seeds: seeds::leave_each_out(&retrial, evaluator.observations()),
-    })
+    }
 }
 
 /// Climbs a decided ladder again.

@@ -8,7 +8,7 @@ use super::Page;
 use crate::{
     data::{AxisSet, Cell},
     ladder::{Evidence, Reading, State},
-    report::{Dossier, Numbers, Sheet, Text, headline::Step},
+    report::{Dossier, Numbers, Sheet, Text, headline::Step, sentence::Role},
 };
 
 /// A longer table shows the cells that miss their bars first.
@@ -65,15 +65,13 @@ fn sheets(dossier: &Dossier, step: &Step) -> Vec<Sheet> {
         .iter()
         .flat_map(|(&axes, all)| all.chunks(MOST_COLUMNS).map(move |columns| (axes, columns)));
     groups
-        .map(|(axes, columns)| sheet(dossier, axes, columns, step.role.is_trigger()))
+        .map(|(axes, columns)| sheet(dossier, axes, columns, step.role))
         .collect()
 }
 
-fn sheet(dossier: &Dossier, axes: AxisSet, columns: &[&Evidence], is_trigger: bool) -> Sheet {
+fn sheet(dossier: &Dossier, axes: AxisSet, columns: &[&Evidence], role: Role) -> Sheet {
     let grid = dossier.grid();
-    let is_marked = |evidence: &Evidence, reading: &Reading| {
-        reading.holds != Some(is_trigger == evidence.is_negated)
-    };
+    let is_marked = |evidence: &Evidence, reading: &Reading| role.marks(evidence, reading);
     let mut shown = BTreeMap::<Cell, Vec<Text>>::new();
     for wants_marked in [true, false] {
         for evidence in columns {

@@ -1,24 +1,36 @@
 //! `verdicts/NAME.md`.
 
 mod cells;
+mod firmness;
 mod page;
 mod provenance;
 mod tables;
 
 use page::Page;
 
-use super::{Dossier, Text, recurrence};
+use super::{Dossier, Text, plot::Plots, recurrence};
 use crate::{analysis, gate::Join};
 
-pub fn markdown(dossier: &Dossier) -> String {
+pub fn markdown(dossier: &Dossier, plots: &Plots) -> String {
     let mut page = Page::default();
-    opening(dossier, &mut page);
+    let name = &dossier.verdict.gate;
+    opening(dossier, plots, &mut page);
     question(dossier, &mut page);
     page.heading("The ladder, in its registered order");
     page.sheet(&dossier.ladder());
     tables::exceptions(dossier, &mut page);
+    firmness::firmness(dossier, &mut page);
+    firmness::odds(dossier, &mut page);
+    if let Some(plot) = &plots.pairs {
+        page.heading("Treatment against baseline");
+        page.image(name, plot);
+    }
     cells::every_cell(dossier, &mut page);
     tables::reports(dossier, &mut page);
+    if let Some(plot) = &plots.worlds {
+        page.heading("The worlds");
+        page.image(name, plot);
+    }
     provenance::replications(dossier, &mut page);
     limits(dossier, &mut page);
     provenance::parent(dossier, &mut page);
@@ -27,12 +39,15 @@ pub fn markdown(dossier: &Dossier) -> String {
     page.finish()
 }
 
-fn opening(dossier: &Dossier, page: &mut Page) {
+fn opening(dossier: &Dossier, plots: &Plots, page: &mut Page) {
     page.title(format!(
         "{}: {}",
         dossier.verdict.gate, dossier.gate.spec.title
     ));
     page.paragraph(dossier.headline());
+    if let Some(plot) = &plots.cells {
+        page.image(&dossier.verdict.gate, plot);
+    }
     page.paragraphs(
         dossier
             .consequence()

@@ -1,5 +1,5 @@
 use crate::{
-    report::{Sheet, Text},
+    report::{Sheet, Text, plot::Plot},
     words::one_line,
 };
 
@@ -54,6 +54,14 @@ impl Page {
 
     pub fn sheet(&mut self, sheet: &Sheet) {
         self.0.push(sheet.markdown());
+    }
+
+    /// A plot in the folder of the gate `name`.
+    pub fn image(&mut self, name: &str, plot: &Plot) {
+        // A gate's name holds no other character that a link would misread.
+        let folder = name.replace(' ', "%20").replace('+', "%2B");
+        let title = Text::plain(&plot.title).markdown();
+        self.0.push(format!("![{title}]({folder}/{})\n", plot.file));
     }
 
     /// Indented and not fenced, since no text can close an indent.

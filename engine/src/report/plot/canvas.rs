@@ -28,6 +28,7 @@ pub enum Mark {
     Dot,
     Ring,
     Diamond,
+    Square,
     /// An upright stroke, as of a bar.
     Tick,
 }
@@ -140,6 +141,7 @@ impl Canvas {
             Mark::Dot => "h0".to_owned(),
             Mark::Ring => format!("m-{r} 0a{r} {r} 0 0 0 {d} 0a{r} {r} 0 0 0-{d} 0"),
             Mark::Diamond => format!("m0-{long}l{long} {long}-{long} {long}-{long}-{long}z"),
+            Mark::Square => format!("m-{r}-{r}h{d}v{d}h-{d}z"),
             Mark::Tick => format!("m0-{long}v{wide}"),
         };
         let (mut data, mut drawn) = (String::new(), BTreeSet::new());
@@ -149,7 +151,7 @@ impl Canvas {
             }
         }
         self.path(ink, data, |path| match mark {
-            Mark::Diamond => path.set("fill", "currentColor"),
+            Mark::Diamond | Mark::Square => path.set("fill", "currentColor"),
             Mark::Dot => (path.set("stroke", "currentColor"))
                 .set("stroke-width", d)
                 .set("stroke-linecap", "round"),
