@@ -30,7 +30,11 @@ pub fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
         None if known.is_empty() => "none is declared".to_owned(),
         None => format!(
             "choose from {}",
-            listed(known.iter().map(|name| fmt::from_fn(|f| write!(f, "`{:.100}`", name.as_ref()))))
+            listed(known.iter().map(|name| fmt::from_fn(|f| write!(
+                f,
+                "`{:.100}`",
+                name.as_ref()
+            ))))
         ),
     }
 }

@@ -96,7 +96,10 @@ pub fn tokenize(source: &str) -> Result<Vec<Token<'_>>, Fault> {
         };
         if length > limits::NAME_BYTES {
             let limit = counted(limits::NAME_BYTES, "byte");
-            return Err(Fault::new(start..start + length, format!("this is past the limit of {limit} in a word")));
+            return Err(Fault::new(
+                start..start + length,
+                format!("this is past the limit of {limit} in a word"),
+            ));
         }
         tokens.push(Token {
             kind,

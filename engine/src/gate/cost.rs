@@ -58,13 +58,21 @@ impl Gate {
         let written = ["sandbox", "arms"].map(|key| self.document.value[key].to_string().len());
         let escalated = self.spec.escalate.as_ref().map_or(0, |to| to.goals);
         let goals = sandbox.goals.count().max(escalated) as usize;
-        let stream = (sandbox.fit.stream.as_ref()).map_or(0, |text| STREAM + text.to_string().len());
-        let target = goals.saturating_mul(stream).saturating_add(sandbox.repertoires.len());
-        let seed = target.saturating_mul(sandbox.targets.len()).saturating_add(written[0] + written[1]);
+        let stream =
+            (sandbox.fit.stream.as_ref()).map_or(0, |text| STREAM + text.to_string().len());
+        let target = goals
+            .saturating_mul(stream)
+            .saturating_add(sandbox.repertoires.len());
+        let seed = target
+            .saturating_mul(sandbox.targets.len())
+            .saturating_add(written[0] + written[1]);
         (seed.saturating_mul(seeds) > limits::CHECK_STEPS).then(|| {
             let limit = counted(limits::CHECK_STEPS, "step");
-            Problem::new(Spot::Key(SpecPath::of("sandbox")), format!("the sandbox is past the limit of {limit} to check"))
-                .help("take fewer seeds or goals, or leave out `fit.stream`")
+            Problem::new(
+                Spot::Key(SpecPath::of("sandbox")),
+                format!("the sandbox is past the limit of {limit} to check"),
+            )
+            .help("take fewer seeds or goals, or leave out `fit.stream`")
         })
     }
 }

@@ -54,10 +54,16 @@ pub fn check(spec: &Spec, document: &Document, problems: &mut Vec<Problem>) {
             problems.push(Problem::unknown(spot, "LCG base", base, spec.lcg.keys()));
         }
     }
-    let screened = spec.screen.iter().flat_map(|screen| screen.vary.lcg.values());
+    let screened = spec
+        .screen
+        .iter()
+        .flat_map(|screen| screen.vary.lcg.values());
     if screened.flatten().count() > limits::SCREENED_VALUES {
         let limit = counted(limits::SCREENED_VALUES, "value");
-        problems.push(at("screen", &format!("this is past the limit of {limit} in a screen")));
+        problems.push(at(
+            "screen",
+            &format!("this is past the limit of {limit} in a screen"),
+        ));
     }
     check_arm_keys(spec, document, problems);
 }

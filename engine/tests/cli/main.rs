@@ -1,20 +1,19 @@
 //! Tests through the real binary: a file for each feature.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-mod docs;
-mod errors;
-mod expressions;
 mod gates;
-mod generated;
 mod project;
 
-mod faults;
-mod fuzzed;
 mod analysis;
 mod attempts;
 mod cases;
 mod commands;
+mod docs;
+mod errors;
+mod expressions;
+mod faults;
 mod fuzzed;
+mod generated;
 mod git;
 mod ladder;
 mod limits;
@@ -26,8 +25,8 @@ mod sandbox;
 mod scenarios;
 mod sealing;
 mod statistics;
+mod strangers;
 mod table_gates;
 mod tables;
-mod strangers;
 mod templates;
 mod verify;

@@ -9,6 +9,7 @@ use crate::{
     },
     limits,
     stats::{Bound, Resampling},
+    words::counted,
 };
 
 impl Compiler<'_> {
@@ -68,8 +69,8 @@ impl Compiler<'_> {
             return self.require_axes(node, strata, site.spot).and(None);
         } else if domain.size().saturating_mul(resampling.draws as usize) > limits::CELLS {
             format!(
-                "is past the limit of {} cells, counting each draw",
-                limits::CELLS
+                "is past the limit of {}, counting each draw",
+                counted(limits::CELLS, "cell")
             )
         } else {
             let bootstrap = Bootstrap {

@@ -19,9 +19,18 @@ pub(super) struct Budget {
 
 impl Budget {
     pub(super) fn new(grid: &Grid, scope: &Scope) -> Self {
-        let labels = grid.axes.all().iter().map(|axis| grid.axes[axis].labels.len());
+        let labels = grid
+            .axes
+            .all()
+            .iter()
+            .map(|axis| grid.axes[axis].labels.len());
         let names = grid.measures.len() + scope.constants.len() + scope.statistics.len();
-        Self { breadth: names + labels.sum::<usize>(), operations: 0, steps: 0, is_spent: false }
+        Self {
+            breadth: names + labels.sum::<usize>(),
+            operations: 0,
+            steps: 0,
+            is_spent: false,
+        }
     }
 }
 
@@ -38,7 +47,9 @@ impl Compiler<'_> {
         let arm = self.grid.axes.arm();
         let arms = |node: NodeId| arm.and_then(|arm| self.program[node].domain.labels(arm));
         let under = self.program.under([node]).into_iter();
-        let visits: usize = under.map(|node| arms(node).map_or(1, |arms| arms.len())).sum();
+        let visits: usize = under
+            .map(|node| arms(node).map_or(1, |arms| arms.len()))
+            .sum();
         self.pay(visits * VISIT, spot)
     }
 
@@ -49,14 +60,15 @@ impl Compiler<'_> {
         let limit = if budget.is_spent || self.problems.len() > Problems::MOST_SOUGHT {
             return None;
         } else if budget.operations > limits::OPERATIONS {
-            format!("{} operations", limits::OPERATIONS)
+            counted(limits::OPERATIONS, "operation")
         } else if budget.steps > limits::CHECK_STEPS {
             format!("{} to check", counted(limits::CHECK_STEPS, "step"))
         } else {
             return Some(());
         };
         budget.is_spent = true;
-        let message = format!("the gate is past the limit of {limit}, with its statistics written out");
+        let message =
+            format!("the gate is past the limit of {limit}, with its statistics written out");
         self.fail(Problem::new(spot.clone(), message))
     }
 }

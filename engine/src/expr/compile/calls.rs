@@ -13,7 +13,7 @@ use crate::{
     limits,
     spec::{Problem, Spot},
     stats::Resampling,
-    words::{listed, quoted},
+    words::{counted, listed, quoted},
 };
 
 const DEFAULT_DRAWS: u64 = 10_000;
@@ -364,8 +364,8 @@ impl Compiler<'_> {
         match u32::try_from(draws) {
             Ok(draws @ 1..=limits::RESAMPLES) => Some(Resampling { draws, seed: seed? }),
             _ => self.fail(site.misuse(format!(
-                "takes from 1 to the limit of {} resamples as `draws`",
-                limits::RESAMPLES
+                "takes from 1 to the limit of {} as `draws`",
+                counted(limits::RESAMPLES, "resample")
             ))),
         }
     }

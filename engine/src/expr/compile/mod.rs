@@ -17,6 +17,7 @@ use crate::{
     data::{AxisId, Domain, Grid, Kind, MeasureId},
     limits,
     spec::{Problem, SpecPath, Spot},
+    words::counted,
 };
 
 /// Who reads an expression. The ladder may not reach `[diagnostics]`.
@@ -115,7 +116,8 @@ impl<'a> Compiler<'a> {
             Some(kind) => self.value_of_kind(&syntax, kind, &frame),
             None => self.value(&syntax, &frame),
         }?;
-        self.pay_for_reach(node, &frame.spot(&syntax.span)).map(|()| node)
+        self.pay_for_reach(node, &frame.spot(&syntax.span))
+            .map(|()| node)
     }
 
     fn operand(&mut self, syntax: &Syntax, frame: &Frame) -> Option<Operand> {
@@ -207,7 +209,10 @@ impl<'a> Compiler<'a> {
         if domain.size() > limits::CELLS {
             return self.fail(Problem::new(
                 spot.clone(),
-                format!("this value is past the limit of {} cells", limits::CELLS),
+                format!(
+                    "this value is past the limit of {}",
+                    counted(limits::CELLS, "cell")
+                ),
             ));
         }
         let node = self.program.insert(op, kind, domain);

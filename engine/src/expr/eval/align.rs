@@ -6,6 +6,7 @@ use crate::{
     data::{Array, Axes, AxisSet, Cell, Cells, value},
     error::{Error, Result},
     limits,
+    words::counted,
 };
 
 /// The cells of one operand.
@@ -150,8 +151,8 @@ fn join(all_axes: &Axes, axes: AxisSet, cells: &[Cell], side: &Side) -> Result<V
     };
     if cells.iter().map(|cell| partners(cell).len()).sum::<usize>() > limits::CELLS {
         return Err(Error::failed(format!(
-            "an expression pairs its values into more than the limit of {} cells",
-            limits::CELLS
+            "an expression pairs its values into more than the limit of {}",
+            counted(limits::CELLS, "cell")
         )));
     }
     let mut joined: Vec<Cell> = cells

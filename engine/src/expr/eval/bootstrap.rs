@@ -15,6 +15,7 @@ use crate::{
     expr::{Bootstrap, NodeId, Op},
     limits,
     stats::{self, Bound},
+    words::counted,
 };
 
 const DRAWS_PER_TASK: usize = 64;
@@ -27,8 +28,8 @@ impl Evaluator<'_> {
         let (draws, width) = (bootstrap.resampling.draws as usize, estimate.cells.len());
         if draws.saturating_mul(width) > limits::CELLS {
             return Err(Error::failed(format!(
-                "a bootstrap is past the limit of {} cells, counting each draw",
-                limits::CELLS
+                "a bootstrap is past the limit of {}, counting each draw",
+                counted(limits::CELLS, "cell")
             )));
         }
         let (units, pools) = self.pools(bootstrap)?;

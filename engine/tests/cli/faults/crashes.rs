@@ -64,7 +64,10 @@ impl Step {
         let points = at_every_write(&start, |project, at| {
             let ran = Ran::of(&mut faulty(project, self.command, fault, at));
             // Shown only if the test fails.
-            println!("{fault} at write {at} of `{}`:\n{}", self.command, ran.stderr);
+            println!(
+                "{fault} at write {at} of `{}`:\n{}",
+                self.command, ran.stderr
+            );
             let is_struck = ran.stderr.contains(STRUCK);
             assert!(log(project).starts_with(&log(&start)));
             match ran.code {
@@ -90,7 +93,10 @@ impl Step {
         };
         assert!(log(project).starts_with(&left));
         let is_repeatable = matches!(event, "note" | "report");
-        assert_eq!(entries(project, event), count + usize::from(is_logged && is_repeatable));
+        assert_eq!(
+            entries(project, event),
+            count + usize::from(is_logged && is_repeatable)
+        );
         assert_complete(project);
         (self.check)(project);
     }
@@ -132,9 +138,15 @@ fn a_read_only_record_is_read_and_says_why_it_cannot_be_written() {
         let ran = Ran::of(&mut faulty(&decided, reader, "read-only", 1)).ok();
         assert!(!ran.stderr.contains(STRUCK), "`{reader}` tried to write");
     }
-    for (project, writer) in [(&gates::table(), "freeze g"), (&frozen, "run g"), (&decided, NOTE.command)] {
+    for (project, writer) in [
+        (&gates::table(), "freeze g"),
+        (&frozen, "run g"),
+        (&decided, NOTE.command),
+    ] {
         let before = project.files();
-        Ran::of(&mut faulty(project, writer, "read-only", 1)).exits(1).says("Read-only file system");
+        Ran::of(&mut faulty(project, writer, "read-only", 1))
+            .exits(1)
+            .says("Read-only file system");
         assert!(before == project.files());
     }
 }
@@ -166,7 +178,12 @@ fn a_seal_reaches_a_folder_on_another_disk() {
 fn cut_off(start: &Project, command: &str, is_wanted: fn(&Project) -> bool) -> Project {
     let killed = (1..200).map(|at| {
         let project = Project::new();
-        Ran::of(&mut faulty(project.copy(&start.path(""), "."), command, "kill", at));
+        Ran::of(&mut faulty(
+            project.copy(&start.path(""), "."),
+            command,
+            "kill",
+            at,
+        ));
         project
     });
     killed.into_iter().find(is_wanted).unwrap()
@@ -174,20 +191,32 @@ fn cut_off(start: &Project, command: &str, is_wanted: fn(&Project) -> bool) -> P
 
 #[test]
 fn verify_says_what_a_crash_has_left_undone() {
-    let project = cut_off(&frozen_table(), "run g", |project| entries(project, "verdict") == 1);
-    project.gatec("verify").ok().prints("is not in place yet").prints("gatec run g");
+    let project = cut_off(&frozen_table(), "run g", |project| {
+        entries(project, "verdict") == 1
+    });
+    project
+        .gatec("verify")
+        .ok()
+        .prints("is not in place yet")
+        .prints("gatec run g");
 
-    let project = cut_off(&gates::decided(), NOTE.command, |project| entries(project, "note") == 1);
+    let project = cut_off(&gates::decided(), NOTE.command, |project| {
+        entries(project, "note") == 1
+    });
     project.gatec("verify").ok().prints("gatec report g");
 
-    let project = cut_off(&gates::decided(), NOTE.command, |project| entries(project, "report") == 1);
+    let project = cut_off(&gates::decided(), NOTE.command, |project| {
+        entries(project, "report") == 1
+    });
     project.gatec("run g").ok();
     assert_complete(&project);
 }
 
 #[test]
 fn a_verdict_that_a_crash_left_readable_counts_as_seen() {
-    let project = cut_off(&frozen_table(), "run g", |project| project.path("verdicts/g/work/staged-verdict.json").exists());
+    let project = cut_off(&frozen_table(), "run g", |project| {
+        project.path("verdicts/g/work/staged-verdict.json").exists()
+    });
     project.gatec(WITHDRAW.command).ok();
     assert_eq!(entries(&project, "glimpsed"), 1);
 }
@@ -197,7 +226,9 @@ fn cells_saved_under_another_seal_do_not_count() {
     let project = decided_command();
     // As a change of branch would, which leaves what git ignores.
     let files = project.files().into_keys();
-    for file in files.filter(|file| file.ends_with(".seal") || file.starts_with("verdicts/") && !file.contains("/work/")) {
+    for file in files.filter(|file| {
+        file.ends_with(".seal") || file.starts_with("verdicts/") && !file.contains("/work/")
+    }) {
         fs::remove_file(project.path(&file)).unwrap();
     }
     project.write("score.sh", r#"echo '{"score": 1, "size": 5}'"#);

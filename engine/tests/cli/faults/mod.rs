@@ -23,9 +23,18 @@ const STRUCK: &str = "struck";
 
 static SHIM: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let (built, shim) = (folder.join(format!("shim-{}.so", std::process::id())), folder.join("shim.so"));
+    let (built, shim) = (
+        folder.join(format!("shim-{}.so", std::process::id())),
+        folder.join("shim.so"),
+    );
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/faults/shim.c");
-    Ran::of(Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&built, &source]).arg("-ldl")).ok();
+    Ran::of(
+        Command::new("cc")
+            .args(["-shared", "-fPIC", "-o"])
+            .args([&built, &source])
+            .arg("-ldl"),
+    )
+    .ok();
     fs::rename(built, &shim).unwrap();
     shim
 });
@@ -33,7 +42,11 @@ static SHIM: LazyLock<PathBuf> = LazyLock::new(|| {
 /// A command whose `at`-th write meets a fault. On one thread, its writes keep their order.
 fn faulty(project: &Project, arguments: &str, fault: &str, at: usize) -> Command {
     let mut command = project.command(arguments);
-    command.env("LD_PRELOAD", &*SHIM).envs([("FAULT", fault), ("FAULT_AT", &at.to_string()), ("GATEC_THREADS", "1")]);
+    command.env("LD_PRELOAD", &*SHIM).envs([
+        ("FAULT", fault),
+        ("FAULT_AT", &at.to_string()),
+        ("GATEC_THREADS", "1"),
+    ]);
     command
 }
 
@@ -55,7 +68,10 @@ fn frozen_command() -> Project {
     let source = "[commands.score]\nrun = [\"sh\", \"score.sh\", \"{seed}{arm}\"]";
     let spec = TABLE.replace("[table]\npath = \"results.csv\"", source);
     let project = Project::with_gate(&spec.replace("[0, 1, 2]", "[0, 1]"));
-    project.write("score.sh", r#"echo $1 >> calls; echo "{\"score\": $$, \"size\": 20}""#);
+    project.write(
+        "score.sh",
+        r#"echo $1 >> calls; echo "{\"score\": $$, \"size\": 20}""#,
+    );
     project.gatec("freeze g").ok();
     project
 }
