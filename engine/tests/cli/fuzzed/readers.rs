@@ -12,9 +12,9 @@ use gatec::{
     expr::{self, Compiler, Evaluator, Reader as ReadBy},
     flow::{self, Decided, Sealed},
     gate::{Column, Gate},
-    ladder::Facts,
+    ladder::{Facts, firmness},
     record::{Log, Place, Record},
-    report,
+    report::{self, plot::Plots},
     seal::{self, Seal},
     spec::{Document, Problems, SpecPath},
 };
@@ -165,8 +165,13 @@ fn draw(log: &Log, observations: Observations) -> Result<()> {
         Evaluator::new(&SEALED.gate.program, observations),
         facts,
     )?;
-    let dossier = flow::dossier(&SEALED, log, decided, None)?;
-    report::markdown(&dossier);
+    let mut dossier = flow::dossier(&SEALED, log, decided, None)?;
+    dossier.firmness = Some(firmness(
+        dossier.gate,
+        &dossier.evaluator,
+        &dossier.decision,
+    ));
+    report::markdown(&dossier, &Plots::of(&dossier));
     report::summary(&dossier);
     Ok(())
 }
