@@ -5,7 +5,10 @@ use std::{
     ops::Range,
 };
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError,
+    MietteSpanContents, Report, SourceCode, SourceSpan, SpanContents,
+};
 
 use crate::{
     error::Error,
@@ -46,13 +49,8 @@ pub fn rendered(problems: &Problems) -> String {
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_context_lines(0)
         .with_wrap_lines(false);
-    let source = std::sync::Arc::new(NamedSource::new(
-        one_line(&problems.file),
-        blanked(&problems.text),
-    ));
     for (span, problem) in problems.located.iter().take(Problems::MOST_SHOWN) {
-        let report = miette::Report::new(diagnostic(problems, span, problem))
-            .with_source_code(source.clone());
+        let report = report(problems, span, problem);
         // Writing to a string cannot fail.
         let _ = handler.render_report(&mut text, report.as_ref());
     }
@@ -62,7 +60,7 @@ pub fn rendered(problems: &Problems) -> String {
     text
 }
 
-fn diagnostic(problems: &Problems, span: &Range<usize>, problem: &Problem) -> MietteDiagnostic {
+fn report(problems: &Problems, span: &Range<usize>, problem: &Problem) -> Report {
     let (severity, word) = match problem.severity {
         Severity::Error => (miette::Severity::Error, "error"),
         Severity::Warning => (miette::Severity::Warning, "warning"),
@@ -77,13 +75,45 @@ fn diagnostic(problems: &Problems, span: &Range<usize>, problem: &Problem) -> Mi
     let mut diagnostic = MietteDiagnostic::new(printable(&format!("{word}: {}", problem.message)))
         .with_severity(severity);
     diagnostic.help = problem.help.as_deref().map(printable);
-    if line_end - line_start > LONGEST_SNIPPET || text.is_empty() {
-        let (line, column) = problems.position(start);
-        diagnostic.message += &format!(" ({}:{line}:{column})", one_line(&problems.file));
-        return diagnostic;
+    let (file, (line, column)) = (one_line(&problems.file), problems.position(start));
+    if line_end - line_start > LONGEST_SNIPPET || line_end == line_start {
+        diagnostic.message += &format!(" ({file}:{line}:{column})");
+        return diagnostic.into();
     }
     let end = text.floor_char_boundary(span.end.clamp(start, line_end));
-    diagnostic.with_label(LabeledSpan::underline(start..end))
+    let label = LabeledSpan::underline(start - line_start..end - line_start);
+    Report::new(diagnostic.with_label(label)).with_source_code(Snippet {
+        text: blanked(&text[line_start..line_end]),
+        file,
+        line,
+        column,
+    })
+}
+
+/// One whole line. Asked for no lines around a span, miette would cut its own line down to it.
+struct Snippet {
+    text: String,
+    file: String,
+    line: usize,
+    column: usize,
+}
+
+impl SourceCode for Snippet {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.file.clone(),
+            self.text.as_bytes(),
+            (0..self.text.len()).into(),
+            self.line - 1,
+            self.column - 1,
+            1,
+        )))
+    }
 }
 
 /// Printable, with every byte where it was.

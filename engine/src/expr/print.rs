@@ -89,7 +89,12 @@ impl Printer<'_> {
                 labels,
                 keep,
             } => {
+                let is_chain = program[*of].name.is_none();
                 let (of, axis) = (self.operand(*of, Precedence::Atom), &axes[*axis]);
+                let opened = match of.strip_suffix(']').filter(|_| is_chain) {
+                    Some(earlier) => format!("{earlier}, "),
+                    None => format!("{of}["),
+                };
                 let labels = labels
                     .iter()
                     .map(|&at| label(axis.labels.get(at)))
@@ -97,10 +102,10 @@ impl Printer<'_> {
                     .join(", ");
                 match keep {
                     Keep::Nothing if labels.parse::<i64>().is_ok() => {
-                        format!("{of}[{} = {labels}]", axis.name)
+                        format!("{opened}{} = {labels}]", axis.name)
                     }
-                    Keep::Nothing => format!("{of}[{labels}]"),
-                    _ => format!("{of}[{} = [{labels}]]", axis.name),
+                    Keep::Nothing => format!("{opened}{labels}]"),
+                    _ => format!("{opened}{} = [{labels}]]", axis.name),
                 }
             }
             Op::Apply(function, arguments) => return self.application(*function, arguments),

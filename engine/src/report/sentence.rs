@@ -66,7 +66,11 @@ impl Dossier<'_> {
     }
 
     pub fn numbers(&self, clause: &Clause, state: State, role: Role) -> Text {
-        let told = self.telling(clause, state);
+        let mut told = self.telling(clause, state);
+        let is_news = |it: &&Evidence| !self.is_guard(it) && self.counted_axes(it).is_none();
+        if state == State::Holds && told.iter().any(is_news) {
+            told.retain(|it| !self.is_guard(it));
+        }
         let Some((last, others)) = told.split_last() else {
             let is_scored = state != State::NotScored;
             return Text::plain(if is_scored {
@@ -86,6 +90,16 @@ impl Dossier<'_> {
         let more = (more > 0).then(|| format!(" ({} not shown)", counted(more, "comparison")));
         let phrases = others.iter().take(MOST_PHRASES - 1).chain([last]);
         Text::joined(phrases.map(phrase), "; ") + more.unwrap_or_default()
+    }
+
+    /// Whether it repeats a comparison that a NOT-TESTABLE rung has already passed.
+    fn is_guard(&self, evidence: &Evidence) -> bool {
+        let passed = (self.gate.rule.rungs.iter().zip(&self.decision.rungs))
+            .filter(|(rung, its)| rung.class == Class::NotTestable && its.state == State::Fails);
+        let key = |it: &Evidence| (it.subject, it.comparison, it.bar);
+        (passed.flat_map(|(rung, _)| &rung.clauses))
+            .flat_map(|clause| self.evidence_of(clause))
+            .any(|guard| key(guard) == key(evidence))
     }
 
     /// Of a count that is written out in the clause.

@@ -46,6 +46,13 @@ impl Text {
         Self::styled(Style::Strong, text)
     }
 
+    /// One of our own messages, with what it puts in backticks as code.
+    pub fn message(text: &str) -> Self {
+        let styles = [Style::Plain, Style::Code].into_iter().cycle();
+        let parts = styles.zip(text.split('`'));
+        Self::joined(parts.map(|(style, part)| Self::styled(style, part)), "")
+    }
+
     pub fn joined(parts: impl IntoIterator<Item = Self>, separator: &str) -> Self {
         let mut parts = parts.into_iter();
         let first = parts.next().unwrap_or_default();

@@ -88,7 +88,7 @@ fn action_localisation() {
         .has("readings.average", "0.394, -0.210, -0.286")
         .has("readings.by_average", "true, false, false")
         .has("readings.by_rounded_worst", "true, false, false")
-        .says("**ADOPT**: `average` is -0.2863 to 0.3943, which is at least 0.3 at 1 of 3 cells");
+        .says("**ADOPT**: `average` is 0.3943, which is at least 0.3, at 1 of 3 cells (arm T1)");
 }
 
 #[test]

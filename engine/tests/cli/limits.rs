@@ -107,9 +107,12 @@ fn the_size_of_a_run() {
     let long = "[sandbox]\nfit.iterations = 1000000\nfit.pairs = 4096";
     let long = our_gate("quickstart", 0..3).replace("[sandbox]", long);
     spec_is_refused(&long, "100,000,000,000 rollouts");
-    let ours = |seeds| our_gate("010-relational-retrieval-key", seeds);
-    spec_is_refused(&ours(0..10_000), "50,000,000 steps");
-    let screen = ours(0..3).replace("[20260805, 20260806, 20260807]", &labels(51));
+    let padded = format!("fit.stream = '{}seed'\n", "0 + ".repeat(100));
+    let streams =
+        our_gate("quickstart", 0..10_000).replace("[sandbox]\n", &format!("[sandbox]\n{padded}"));
+    spec_is_refused(&streams, "50,000,000 steps");
+    let screen = our_gate("010-relational-retrieval-key", 0..3)
+        .replace("[20260805, 20260806, 20260807]", &labels(51));
     spec_is_refused(&screen, "100 values");
 }
 

@@ -75,15 +75,15 @@ fn gate_010_gives_its_published_table_with_no_fit() {
 
 #[test]
 fn a_screen_gives_what_a_gate_with_that_base_would() {
-    let screened = on_seeds(GATE_010, 100..101).decide("g");
+    let screened = on_seeds(GATE_010, 100..102).decide("g");
     let screen = screened["screen"].as_array().unwrap();
-    assert_eq!(screen.len(), 2 * 4 * 3);
+    assert_eq!(screen.len(), 2 * 4 * 6);
     let rows: Value = screen
         .iter()
         .filter(|row| row["base"] == "proj" && row["value"] == 20260806)
         .cloned()
         .collect();
-    let other = on_seeds(GATE_010, 100..101)
+    let other = on_seeds(GATE_010, 100..102)
         .edit("specs/g.toml", "proj = 20260804", "proj = 20260806")
         .decide("g");
     for name in ["proj_vs_bc", "rewire_vs_bc"] {
@@ -134,7 +134,7 @@ fn small(name: &str) -> Project {
         "specs/g.toml",
         spec.replace("rng = \"chacha\"", defaults)
             .replace("n_eff = 12", "n_eff = 1")
-            .replace("n_dec = 8", "n_dec = 13"),
+            .replace("n_dec = 8", "n_dec = 5"),
     );
     project
 }

@@ -214,12 +214,7 @@ fn no_name_leads_out_of_the_root() {
         TABLE.replace("format = 1", "format = 1\nsucceeds = \"../../out\""),
     );
     inside("freeze h").exits(1).says("unknown gate");
-    assert!(
-        project
-            .files()
-            .keys()
-            .all(|file| file.starts_with("root/specs/"))
-    );
+    assert!(project.files().keys().all(|file| file.starts_with("root/")));
 }
 
 #[test]

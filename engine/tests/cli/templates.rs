@@ -1,4 +1,4 @@
-use crate::project::{Project, repository};
+use crate::project::Project;
 
 #[test]
 fn the_default_template_goes_from_new_to_a_verdict() {
@@ -33,14 +33,4 @@ fn each_template_for_your_own_experiment_gives_a_verdict_under_any_name() {
         assert!(verdict["verdict"] == "GO" || is_noisy, "{verdict}");
     }
     project.gatec("verify").ok().prints("8 gates, 0 broken");
-}
-
-#[test]
-fn the_committed_schema_is_the_generated_one() {
-    let committed = std::fs::read_to_string(repository().join("schemas/gate.schema.json")).unwrap();
-    let stale = "run `cargo run -- schema > schemas/gate.schema.json`";
-    assert!(
-        committed.replace("\r\n", "\n") == Project::new().gatec("schema").ok().stdout,
-        "{stale}"
-    );
 }

@@ -14,6 +14,8 @@ use crate::{
 /// A longer table shows the cells that miss their bars first.
 pub const MOST_ROWS: usize = 120;
 const MOST_COLUMNS: usize = 6;
+/// More rows than this become one, if they all say the same.
+const MOST_ALIKE: usize = 30;
 
 pub fn every_cell(dossier: &Dossier, page: &mut Page) {
     // An assert that holds has nothing to show but its bar again.
@@ -138,5 +140,20 @@ fn sheet(dossier: &Dossier, axes: AxisSet, columns: &[&Evidence], role: Role) ->
     let longest = columns.iter().map(|evidence| evidence.readings.len()).max();
     sheet.left_out = longest.unwrap_or(0).saturating_sub(shown.len());
     sheet.rows = shown.into_values().collect();
+    if are_alike(columns) {
+        sheet.rows.truncate(1);
+        sheet.rows[0][..axes.iter().count()].fill("each".into());
+        sheet.left_out = 0;
+    }
     sheet
+}
+
+fn are_alike(columns: &[&Evidence]) -> bool {
+    let cells = |evidence: &Evidence| Vec::from_iter(evidence.readings.iter().map(|it| it.cell));
+    columns.iter().all(|evidence| {
+        let (readings, first) = (&evidence.readings, evidence.readings[0]);
+        readings.len() > MOST_ALIKE
+            && (readings.iter()).all(|it| (it.value, it.bar) == (first.value, first.bar))
+            && cells(evidence) == cells(columns[0])
+    })
 }

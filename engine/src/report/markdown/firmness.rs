@@ -60,7 +60,8 @@ pub fn odds(dossier: &Dossier, page: &mut Page) {
     let all = match &dossier.odds {
         Ok(all) => all,
         Err(error) => {
-            return page.paragraph(format!("Its scenarios could not be rehearsed: {error}."));
+            let message = format!("Its scenarios could not be rehearsed: {error}.");
+            return page.paragraph(Text::message(&message));
         }
     };
     page.paragraph("The sealed ladder on made-up data from its sealed scenarios. These are chances for the rule if a scenario is true, not the chance that this verdict is wrong.");
@@ -92,6 +93,6 @@ pub fn odds(dossier: &Dossier, page: &mut Page) {
     let assumptions: IndexSet<_> = all.iter().flat_map(|odds| &odds.assumptions).collect();
     if !assumptions.is_empty() {
         page.paragraph("Assumed beyond the scenarios:");
-        page.list(assumptions.into_iter().map(Text::plain));
+        page.list(assumptions.into_iter().map(|it| Text::message(it)));
     }
 }

@@ -123,7 +123,7 @@ fn events(log: &Log) -> Sheet {
                 attempts += 1;
                 started(format!("attempt {attempts}"), attempt)
             }
-            Event::Failed { reason } => format!("it failed: {reason}").into(),
+            Event::Failed { reason } => Text::message(&format!("it failed: {reason}")),
             Event::Verdict(concluded) => format!("verdict: {}", concluded.verdict).into(),
             Event::Note { kind, text } => format!("note ({}): {text}", kind.noun()).into(),
             Event::Glimpsed => "its outcomes may have been seen".into(),

@@ -97,7 +97,8 @@ pub fn reports(dossier: &Dossier, page: &mut Page) {
         page.heading("Reports");
     }
     page.paragraphs(dossier.concluded.unmeasured.iter().map(|reason| {
-        Text::strong("Not measured,") + format!(" which does not touch the verdict: {reason}")
+        Text::strong("Not measured,")
+            + Text::message(&format!(" which does not touch the verdict: {reason}"))
     }));
     for (report, table) in dossier
         .gate

@@ -111,11 +111,7 @@ fn band(canvas: &mut Canvas, dossier: &Dossier, panels: &[Panel]) {
             x,
             y: rows.over((bottom, top)),
         };
-        let ticks = match panel.is_numeric() {
-            true => x.ticks(55.0),
-            false => vec![(0.0, "false".to_owned()), (1.0, "true".to_owned())],
-        };
-        frame.draw_with(canvas, ticks, Vec::new());
+        frame.draw_with(canvas, panel.ticks(x), Vec::new());
         let bar = panel.one_bar().or(is_gap.then_some(0.0));
         if has_rows {
             panel.dots(canvas, dossier, x, rows);
@@ -163,6 +159,17 @@ impl Panel<'_> {
             true => Scale::fitting(self.evidence.readings.iter().flat_map(ends), pixels),
             false => Scale::exact(-0.5, 1.5, pixels),
         }
+    }
+
+    fn ticks(&self, x: Scale) -> Vec<(f64, String)> {
+        if !self.is_numeric() {
+            return vec![(0.0, "false".to_owned()), (1.0, "true".to_owned())];
+        }
+        let is_whole = |it: &Reading| it.value.fract() == 0.0 && it.bar.fract() == 0.0;
+        let are_whole = self.evidence.readings.iter().all(is_whole);
+        let mut ticks = x.ticks(55.0);
+        ticks.retain(|(tick, _)| !are_whole || tick.fract() == 0.0);
+        ticks
     }
 
     fn tally(&self, is_gap: bool, is_log: bool) -> String {

@@ -91,7 +91,14 @@ fn find_header(text: &str, table: &Table, rows: &Rows) -> Result<(Header, u8, us
         || Header::new([].into_iter(), wanted),
         |(header, ..)| header,
     );
-    Err(nearest.lacks(wanted, &rows.faults))
+    let mut error = nearest.lacks(wanted, &rows.faults);
+    if nearest.found() == 0 && readers.iter_mut().any(Records::advance) {
+        let limit = counted(limits::TITLE_ROWS, "row");
+        error
+            .details
+            .push(format!("the limit is {limit} above a header"));
+    }
+    Err(error)
 }
 
 /// A field less its padding. The parser keeps the quotes of a field that starts with a space.

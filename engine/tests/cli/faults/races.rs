@@ -172,11 +172,13 @@ fn of_two_successors_one_gets_the_reroll() {
 fn a_record_that_is_being_written_never_looks_broken() {
     let fine: fn(&Project, [Ran; 2]) = |_, both| drop(both.map(Ran::ok));
     let note = "note g --kind erratum mistyped";
+    let mut races = 0;
     for (start, writer) in [
         (gates::table(), "freeze g"),
         (frozen_table(), "run g"),
         (gates::decided(), note),
     ] {
-        assert!(race(&start, "pause-reading", ["verify", writer], fine) >= 2);
+        races += race(&start, "pause-reading", ["verify", writer], fine);
     }
+    assert!(races >= 10);
 }
