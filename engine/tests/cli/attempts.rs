@@ -37,8 +37,11 @@ fn a_killed_run_ends_its_cell_and_resumes_without_repeating_a_finished_one() {
             format!("[ $1$2 = 1new -a ! -e stuck ] && exec 3>alive && touch stuck && {LINGER}");
         let project = frozen(&first, "");
         let watcher = watch_pipe(&project);
-        let mut command = project.command("run g");
-        let mut run = command
+        // A shell's background job ignores SIGINT, and would pass that on from these tests.
+        let heeding = "import os, signal, sys; signal.signal(2, signal.SIG_DFL); os.execv(sys.argv[1], sys.argv[1:])";
+        let mut run = project
+            .program("python3")
+            .args(["-c", heeding, env!("CARGO_BIN_EXE_gatec"), "run", "g"])
             .process_group(0)
             .stderr(Stdio::null())
             .spawn()

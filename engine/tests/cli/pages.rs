@@ -121,8 +121,8 @@ fn titles_labels_and_notes_stay_text() {
     assert!(text.matches(HOSTILE).count() >= 10, "{text}");
 
     let plot = project.read("verdicts/g/cells.svg");
-    assert_has(&plot, "&lt;script&gt;");
-    assert!(!plot.contains("<script"));
+    assert_has(&plot, "task =1+1 &lt;s");
+    assert!(!plot.contains("]]>"));
     assert_has(&project.read("verdicts/g/observations.csv"), ",'=1+1");
     for command in [
         "run g",
