@@ -92,8 +92,11 @@ impl Dossier<'_> {
         Text::joined(phrases.map(phrase), "; ") + more.unwrap_or_default()
     }
 
-    /// Whether it repeats a comparison that a NOT-TESTABLE rung has already passed.
+    /// Whether it only repeats, and clears in every cell, a comparison of a NOT-TESTABLE rung.
     fn is_guard(&self, evidence: &Evidence) -> bool {
+        if (evidence.readings.iter()).any(|it| it.holds != Some(evidence.side(State::Holds))) {
+            return false;
+        }
         let passed = (self.gate.rule.rungs.iter().zip(&self.decision.rungs))
             .filter(|(rung, its)| rung.class == Class::NotTestable && its.state == State::Fails);
         let key = |it: &Evidence| (it.subject, it.comparison, it.bar);

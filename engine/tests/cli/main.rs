@@ -27,6 +27,7 @@ mod sandbox;
 mod scenarios;
 mod sealing;
 mod statistics;
+mod stored;
 mod strangers;
 mod table_gates;
 mod tables;
