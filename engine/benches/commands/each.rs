@@ -9,7 +9,8 @@ use crate::{
 const GATE_010: &str = "010-relational-retrieval-key";
 
 fn row(name: &str, usual: &str, cost: impl Fn(u64) -> Cost) {
-    println!("| {name} | {usual} | {} | {} |", cost(1), cost(10));
+    let [once, tenfold] = [1, 10].map(|times| Cost::median(|| cost(times)));
+    println!("| {name} | {usual} | {once} | {tenfold} |");
 }
 
 pub fn commands() {
@@ -24,8 +25,8 @@ pub fn commands() {
         });
     }
     row("`freeze`", "the quickstart, 3 seeds", |times| {
-        Cost::fresh(
-            || Project::with_gate(&on_seeds("quickstart", times)),
+        Cost::of(
+            &Project::with_gate(&on_seeds("quickstart", times)),
             "freeze g",
         )
     });
@@ -47,36 +48,30 @@ pub fn commands() {
         Cost::first_run(&command_gate(100 * times), "")
     });
 
-    let users = |times: u64| {
+    let tables = [1, 10].map(|times| {
         let project = Project::with_gate(TABLE);
         write_users(&project.path("users.csv"), 100_000 * times);
+        project.decide("g");
         project
-    };
+    });
+    let table = |times| &tables[usize::from(times > 1)];
     row("`run`, table", "100,000 rows", |times| {
-        let data = users(times);
-        Cost::first_run(
-            TABLE,
-            &format!("--data '{}'", data.path("users.csv").display()),
-        )
+        let data = table(times).path("users.csv");
+        Cost::first_run(TABLE, &format!("--data '{}'", data.display()))
     });
     for (name, arguments) in [
         ("`verify`", "verify"),
         ("`eval`", "eval g 'median(revenue over user)'"),
     ] {
         row(name, "100,000 rows", |times| {
-            let project = users(times);
-            project.decide("g");
-            Cost::of(&project, arguments)
+            Cost::of(table(times), arguments)
         });
     }
     row("`replicate`", "the quickstart, 1 block", |times| {
-        let decided = || {
-            let project = Project::with_gate(&on_seeds("quickstart", 1));
-            project.decide("g");
-            project
-        };
-        Cost::fresh(
-            decided,
+        let project = Project::with_gate(&on_seeds("quickstart", 1));
+        project.decide("g");
+        Cost::of(
+            &project,
             &format!("replicate g --seeds 200..{}", 200 + 3 * times),
         )
     });

@@ -44,7 +44,12 @@ fn main() {
     let options = Options::parse();
     let wants = |part| options.parts.is_empty() || options.parts.contains(&part);
     if wants(Part::Sandbox) {
-        sandbox::trial_select(options.peer.as_deref());
+        options
+            .peer
+            .as_deref()
+            .into_iter()
+            .for_each(sandbox::against_peer);
+        sandbox::cores();
         sandbox::gates();
     }
     if wants(Part::Commands) {

@@ -18,11 +18,11 @@ pub fn compare(python: &str) {
     let data = project.path("data.csv");
     let script = |name: &str| {
         let script = repository().join("engine/benches/rivals").join(name);
-        Cost::best(|| Cost::once(project.program(python).arg(&script).arg(&data)))
+        Cost::once(project.program(python).arg(&script).arg(&data))
     };
 
     write_users(&data, 1_000_000);
-    let (ours, theirs) = (gate(TABLE, &data), script("table.py"));
+    let [ours, theirs] = Cost::each([&|| gate(TABLE, &data), &|| script("table.py")]);
     assert_agree(&ours, &theirs, 1e-9);
     println!(
         "| a million rows | {ours} | {theirs} | {:.1} |",
@@ -30,7 +30,13 @@ pub fn compare(python: &str) {
     );
 
     write_values(&data, 1000);
-    let (ours, theirs) = (gate(BOOTSTRAP, &data), script("bootstrap.py"));
+    // With one draw, the same run has everything but the resampling.
+    let one_draw = BOOTSTRAP.replace("draws = 10000", "draws = 1");
+    let [theirs, ours, rest] = Cost::each([
+        &|| script("bootstrap.py"),
+        &|| gate(BOOTSTRAP, &data),
+        &|| gate(&one_draw, &data),
+    ]);
     let call = assert_agree(&ours, &theirs, 0.03)["seconds"]
         .as_f64()
         .unwrap();
@@ -38,9 +44,7 @@ pub fn compare(python: &str) {
         "| 10,000 resamples of 1,000 values | {ours} | {theirs} | {:.0} |",
         theirs.seconds / ours.seconds
     );
-    // With one draw, the same run has everything but the resampling.
-    let resampling =
-        ours.seconds - gate(&BOOTSTRAP.replace("draws = 10000", "draws = 1"), &data).seconds;
+    let resampling = ours.seconds - rest.seconds;
     println!(
         "| the resampling alone | {:.1} ms | {:.0} ms | {:.0} |",
         resampling * 1e3,

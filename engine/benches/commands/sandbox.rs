@@ -9,25 +9,41 @@ use crate::{
     timing::Cost,
 };
 
-pub fn trial_select(peer: Option<&Path>) {
+pub fn against_peer(peer: &Path) {
     let spec = our_gate("trial-select", 0..1);
-    let peer = peer.map(|peer| Cost::best(|| Cost::once(&mut Command::new(peer))));
-    println!("\n| trial-select at seed 0 | time and memory | times the peer |\n|---|---|---|");
-    peer.iter()
-        .for_each(|peer| println!("| the peer | {peer} | 1 |"));
-    let row = |name: &str, flags: &str| {
-        let cost = Cost::first_run(&spec, flags);
-        let ratio = peer
-            .as_ref()
-            .map(|peer| format!("{:.0}", peer.seconds / cost.seconds));
-        println!("| {name} | {cost} | {} |", ratio.unwrap_or_default());
-        cost.seconds
+    let narrow = match Isa::available().contains(&Isa::Avx2) {
+        true => "--isa avx2",
+        false => "--isa portable",
     };
-    let (all, one) = (row("gatec", ""), row("on one core", "--threads 1"));
-    if Isa::available().contains(&Isa::Avx2) {
-        row("held to AVX2", "--isa avx2");
+    let costs = Cost::each([
+        &|| Cost::once(&mut Command::new(peer)),
+        &|| Cost::first_run(&spec, ""),
+        &|| Cost::first_run(&spec, narrow),
+    ]);
+    println!("\n| trial-select at seed 0 | time and memory | times the peer |\n|---|---|---|");
+    for (name, cost) in ["the peer", "gatec", &format!("`{narrow}`")]
+        .iter()
+        .zip(&costs)
+    {
+        println!(
+            "| {name} | {cost} | {:.0} |",
+            costs[0].seconds / cost.seconds
+        );
     }
-    println!("\nEvery core gives {:.2} times one.", one / all);
+}
+
+pub fn cores() {
+    println!("\n| trial-select | one core | every core | times as fast |\n|---|---|---|---|");
+    for (name, seeds) in [("at seed 0", 0..1), ("at both its seeds", 0..2)] {
+        let spec = our_gate("trial-select", seeds);
+        let [one, all] = Cost::each([&|| Cost::first_run(&spec, "--threads 1"), &|| {
+            Cost::first_run(&spec, "")
+        }]);
+        println!(
+            "| {name} | {one} | {all} | {:.2} |",
+            one.seconds / all.seconds
+        );
+    }
 }
 
 pub fn gates() {
@@ -44,7 +60,7 @@ pub fn gates() {
     ];
     for (name, seeds) in gates {
         let spec = our_gate(name, seeds.start + 100..seeds.end + 100);
-        let (cost, rollouts) = (Cost::first_run(&spec, ""), rollouts(&spec));
+        let (cost, rollouts) = (Cost::median(|| Cost::first_run(&spec, "")), rollouts(&spec));
         println!(
             "| {name} | {cost} | {rollouts} | {:.0} |",
             cost.seconds * 1e9 / rollouts as f64

@@ -9,7 +9,7 @@ use wait4::Wait4;
 
 use crate::project::Project;
 
-const RUNS: std::ops::RangeInclusive<usize> = 3..=30;
+const ROUNDS: std::ops::RangeInclusive<usize> = 5..=41;
 const PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Cost {
@@ -43,38 +43,35 @@ impl Cost {
         }
     }
 
-    /// The fastest of several runs.
-    pub fn best(mut run: impl FnMut() -> Self) -> Self {
-        let (started, mut costs) = (Instant::now(), Vec::new());
-        while costs.len() < *RUNS.start()
-            || (costs.len() < *RUNS.end() && started.elapsed() < PATIENCE)
-        {
-            costs.push(run());
+    /// The median run of each job. They take turns, so that a busy spell slows them all alike.
+    pub fn each<const N: usize>(jobs: [&dyn Fn() -> Self; N]) -> [Self; N] {
+        let (started, mut costs) = (Instant::now(), jobs.map(|_| Vec::new()));
+        for round in 1..=*ROUNDS.end() {
+            (costs.iter_mut().zip(jobs)).for_each(|(costs, job)| costs.push(job()));
+            if round >= *ROUNDS.start() && started.elapsed() > PATIENCE * (N * N) as u32 {
+                break;
+            }
         }
-        costs
-            .into_iter()
-            .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
-            .unwrap()
+        costs.map(|mut costs| {
+            costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+            costs.swap_remove(costs.len() / 2)
+        })
     }
 
-    /// Of a command that changes nothing.
+    pub fn median(job: impl Fn() -> Self) -> Self {
+        let [cost] = Self::each([&job]);
+        cost
+    }
+
     pub fn of(project: &Project, arguments: &str) -> Self {
-        Self::best(|| Self::once(&mut project.command(arguments)))
-    }
-
-    /// Of a command that needs a fresh project each time.
-    pub fn fresh(make: impl Fn() -> Project, arguments: &str) -> Self {
-        Self::best(|| Self::once(&mut make().command(arguments)))
+        Self::once(&mut project.command(arguments))
     }
 
     /// Of the first run of a gate, with its record written.
     pub fn first_run(spec: &str, flags: &str) -> Self {
-        let frozen = || {
-            let project = Project::with_gate(spec);
-            project.gatec("freeze g").ok();
-            project
-        };
-        Self::fresh(frozen, &format!("run g --json {flags}"))
+        let project = Project::with_gate(spec);
+        project.gatec("freeze g").ok();
+        Self::of(&project, &format!("run g --json {flags}"))
     }
 }
 

@@ -1,4 +1,4 @@
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 
 /// A list of labels in one allocation, since an open axis may have millions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,41 +46,32 @@ impl Labels {
     /// Open axes keep this order, so no result depends on the order of a table's rows.
     pub fn canonical(&self) -> (Self, Vec<u32>) {
         let shared = self.shared_prefix();
-        let mut order: Vec<(u32, u64, u32)> = (self.iter().zip(0..))
-            .map(|(label, at)| {
-                (
-                    label.len() as u32,
-                    leading_bytes(&label.as_bytes()[shared..]),
-                    at,
-                )
-            })
-            .collect();
-        let compare = |a: &(u32, u64, u32), b: &(u32, u64, u32)| {
-            (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| {
-                if a.0 as usize <= shared + 8 {
-                    std::cmp::Ordering::Equal
-                } else {
-                    self.get(a.2).cmp(self.get(b.2))
-                }
-            })
+        let key = |at| Key::new(&self.get(at).as_bytes()[shared..], at);
+        let mut keys: Vec<Key> = (0..self.len() as u32).into_par_iter().map(key).collect();
+        keys.par_sort_unstable();
+        let whole = |key: &Key| (self.get(key.position()).len(), self.get(key.position()));
+        (keys.par_chunk_by_mut(|a, b| a.start() == b.start()))
+            .filter(|alike| alike.len() > 1 && alike[0].rest().is_none())
+            .for_each(|alike| alike.par_sort_unstable_by_key(whole));
+        let is_same = |a: &Key, b: &Key| {
+            a.start() == b.start() && (a.rest().is_some() || whole(a) == whole(b))
         };
-        order.par_sort_unstable_by(compare);
 
         let prefix = &self.text.as_bytes()[..shared];
         let (mut text, mut ends) = (Vec::new(), Vec::new());
         let mut positions = vec![0; self.len()];
-        for run in order.chunk_by(|a, b| compare(a, b).is_eq()) {
-            run.iter()
-                .for_each(|entry| positions[entry.2 as usize] = ends.len() as u32);
-            // A short label is whole in its sort key, which saves fetching it from far away.
-            let (length, leading, at) = run[0];
-            let start = text.len();
-            if length as usize <= shared + 8 {
-                text.extend_from_slice(prefix);
-                text.extend_from_slice(&leading.to_be_bytes());
-                text.truncate(start + length as usize);
-            } else {
-                text.extend_from_slice(self.get(at).as_bytes());
+        for same in keys.chunk_by(is_same) {
+            for key in same {
+                positions[key.position() as usize] = ends.len() as u32;
+            }
+            // A short label is whole in its key, which saves fetching it from far away.
+            match same[0].rest() {
+                Some((bytes, length)) => {
+                    text.extend_from_slice(prefix);
+                    text.extend_from_slice(&bytes);
+                    text.truncate(text.len() - (KEY_BYTES - length));
+                }
+                None => text.extend_from_slice(self.get(same[0].position()).as_bytes()),
             }
             ends.push(text.len());
         }
@@ -101,13 +92,37 @@ impl Labels {
     }
 }
 
-fn leading_bytes(bytes: &[u8]) -> u64 {
-    let mut leading = [0; 8];
-    leading
-        .iter_mut()
-        .zip(bytes)
-        .for_each(|(to, from)| *to = *from);
-    u64::from_be_bytes(leading)
+const KEY_BYTES: usize = 11;
+
+/// What follows the shared prefix, as one number to sort: its length, its first bytes, its position.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key(u128);
+
+impl Key {
+    #[inline]
+    fn new(rest: &[u8], position: u32) -> Self {
+        let mut key = [0; 16];
+        key[0] = u8::try_from(rest.len()).unwrap_or(u8::MAX);
+        // Past the longest length that a key holds, bytes would sort ahead of length.
+        if key[0] < u8::MAX {
+            (key[1..=KEY_BYTES].iter_mut().zip(rest)).for_each(|(to, from)| *to = *from);
+        }
+        Self(u128::from_be_bytes(key) | u128::from(position))
+    }
+
+    fn position(self) -> u32 {
+        self.0 as u32
+    }
+
+    fn start(self) -> u128 {
+        self.0 >> u32::BITS
+    }
+
+    /// Its bytes and how many of them count, if that is all of the label.
+    fn rest(self) -> Option<([u8; KEY_BYTES], usize)> {
+        let [length, bytes @ .., _, _, _, _] = self.0.to_be_bytes();
+        (usize::from(length) <= KEY_BYTES).then_some((bytes, length.into()))
+    }
 }
 
 impl<S: AsRef<str>> FromIterator<S> for Labels {

@@ -50,8 +50,8 @@ impl Reducer {
             return quantify(self == Self::Any, x);
         }
         match (present(x), present(y)) {
-            _ if settings.iter().any(|setting| setting.is_nan()) => UNDEFINED,
-            (Ok(x), Ok(y)) => value::finite(self.of_numbers(x, y, settings)),
+            (Ok(x), Ok(y)) => self.of_numbers(x, y, settings),
+            _ if has_gap(settings) => UNDEFINED,
             (Err(gap), Ok(_)) | (Ok(_), Err(gap)) => gap,
             (Err(first), Err(second)) => {
                 if value::is_dropped(first) {
@@ -63,8 +63,10 @@ impl Reducer {
         }
     }
 
-    fn of_numbers(self, x: &mut [f64], y: &[f64], settings: &[f64]) -> f64 {
-        match self {
+    /// As [`Self::apply`], for samples with no undefined or dropped cell.
+    pub fn of_numbers(self, x: &mut [f64], y: &[f64], settings: &[f64]) -> f64 {
+        value::finite(match self {
+            _ if has_gap(settings) => UNDEFINED,
             Self::All | Self::Any => quantify(self == Self::Any, x),
             Self::Count | Self::Sum => paper::sum(x),
             Self::Mean => stats::mean(x),
@@ -95,7 +97,7 @@ impl Reducer {
             Self::WelchTostP => stats::welch_tost_p(x, y, settings[0], settings[1]),
             Self::SignFlipP(side, resampling) => stats::permutation_p(x, side, resampling),
             Self::PermutationP(side, resampling) => stats::permutation2_p(x, y, side, resampling),
-        }
+        })
     }
 }
 

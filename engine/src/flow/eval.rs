@@ -1,21 +1,17 @@
 use super::Sealed;
 use crate::{
-    data::Observations,
     error::{Error, Result},
-    expr::{Compiler, Evaluator, Reader},
+    expr::{Compiler, Reader},
     gate::Column,
     ladder::Table,
-    record::{Place, RecordFile},
+    record::Place,
     spec::{Class, Document, Problems, SpecPath},
 };
 
 /// An expression over the stored observations, in a column named `value` unless an axis has that name.
 pub fn eval(place: &Place, expression: &str) -> Result<Table> {
-    let sealed = Sealed::open(place)?;
-    let class = sealed.decided()?.verdict.class;
-    let Sealed {
-        record, mut gate, ..
-    } = sealed;
+    let mut sealed = Sealed::open(place)?;
+    let gate = &mut sealed.gate;
 
     // As a one-line spec, so that its errors point into it as any other expression's do.
     let line = format!("expression = {}", toml::Value::from(expression));
@@ -34,15 +30,17 @@ pub fn eval(place: &Place, expression: &str) -> Result<Table> {
     );
     let node = node.ok_or_else(|| Problems::new(&document, problems))?;
 
+    let (gate, mut decided) = (&sealed.gate, sealed.decided()?);
     let needs = gate.program.needs(node, &gate.grid.axes);
-    let observations =
-        Observations::from_csv(&gate.grid, &record.read(&RecordFile::Observations)?)?;
-    if let Some(need) = needs.difference(observations.in_hand()).next() {
+    if let Some(need) = needs
+        .difference(decided.evaluator.observations().in_hand())
+        .next()
+    {
         let arm = need
             .arm
             .and_then(|arm| gate.spec.arms.get_index(arm as usize));
         let arm = arm.map(|(name, _)| format!("[{name}]")).unwrap_or_default();
-        let help = match class {
+        let help = match decided.verdict.class {
             Class::NotTestable => {
                 "after NOT-TESTABLE a record holds no outcome that the ladder did not read"
             }
@@ -60,5 +58,5 @@ pub fn eval(place: &Place, expression: &str) -> Result<Table> {
         "value"
     }
     .to_owned();
-    Evaluator::new(&gate.program, observations).table(&[Column { name, node, needs }])
+    decided.evaluator.table(&[Column { name, node, needs }])
 }

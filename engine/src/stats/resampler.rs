@@ -17,14 +17,20 @@ impl Resampler {
 
     /// Fills `out` with independent, exactly uniform indices below `n`; with zeros if `n` is 0.
     pub fn fill(&mut self, n: u32, out: &mut [u32]) {
+        self.fill_with(n, out, |index| index);
+    }
+
+    /// As [`Self::fill`], with what `pick` finds at each index.
+    #[inline]
+    pub fn fill_with<T: Copy>(&mut self, n: u32, out: &mut [T], pick: impl Fn(u32) -> T) {
         // As many indices a word as fit in 60 bits, so at most one word in 16 is rejected.
         match n {
-            0..=1 => out.fill(0),
-            2..=0x400 => self.fill_batches::<6>(n, out),
-            0x401..=0x8000 => self.fill_batches::<4>(n, out),
-            0x8001..=0x10_0000 => self.fill_batches::<3>(n, out),
-            0x10_0001..=0x4000_0000 => self.fill_batches::<2>(n, out),
-            _ => self.fill_batches::<1>(n, out),
+            0..=1 => out.fill(pick(0)),
+            2..=0x400 => self.fill_batches::<6, T>(n, out, pick),
+            0x401..=0x8000 => self.fill_batches::<4, T>(n, out, pick),
+            0x8001..=0x10_0000 => self.fill_batches::<3, T>(n, out, pick),
+            0x10_0001..=0x4000_0000 => self.fill_batches::<2, T>(n, out, pick),
+            _ => self.fill_batches::<1, T>(n, out, pick),
         }
     }
 
@@ -34,23 +40,26 @@ impl Resampler {
 
     /// One uniform index below `n`, which is not 0.
     pub(super) fn below(&mut self, n: u32) -> u32 {
-        let mut index = [0];
         // The remainder is below `n`, so it is almost never worth its division.
         let n = u64::from(n);
-        self.batch(n, &mut index, |rest| rest >= n || rest >= biased_words(n));
-        index[0]
+        let [index] = self.batch(n, |rest| rest >= n || rest >= biased_words(n));
+        index
     }
 
-    fn fill_batches<const SIZE: usize>(&mut self, n: u32, out: &mut [u32]) {
+    fn fill_batches<const SIZE: usize, T: Copy>(
+        &mut self,
+        n: u32,
+        out: &mut [T],
+        pick: impl Fn(u32) -> T,
+    ) {
         let n = u64::from(n);
         let biased = biased_words(n.pow(SIZE as u32));
         let (batches, tail) = out.as_chunks_mut::<SIZE>();
         for batch in batches {
-            self.batch(n, batch, |rest| rest >= biased);
+            *batch = self.batch(n, |rest| rest >= biased).map(&pick);
         }
         if !tail.is_empty() {
-            let mut batch = [0; SIZE];
-            self.batch(n, &mut batch, |rest| rest >= biased);
+            let batch: [T; SIZE] = self.batch(n, |rest| rest >= biased).map(&pick);
             tail.copy_from_slice(&batch[..tail.len()]);
         }
     }
@@ -58,20 +67,15 @@ impl Resampler {
     /// Reads a word as a fraction and takes its first digits in base `n`, until what is left of
     /// one is `fair` (Brackett-Rozinsky and Lemire's batched ranged integers).
     #[inline(always)]
-    fn batch<const SIZE: usize>(
-        &mut self,
-        n: u64,
-        out: &mut [u32; SIZE],
-        fair: impl Fn(u64) -> bool,
-    ) {
+    fn batch<const SIZE: usize>(&mut self, n: u64, fair: impl Fn(u64) -> bool) -> [u32; SIZE] {
         loop {
-            let mut rest = self.word();
-            for index in out.iter_mut() {
+            let (mut indices, mut rest) = ([0; SIZE], self.word());
+            for index in &mut indices {
                 let product = u128::from(rest) * u128::from(n);
                 (*index, rest) = ((product >> 64) as u32, product as u64);
             }
             if fair(rest) {
-                return;
+                return indices;
             }
         }
     }

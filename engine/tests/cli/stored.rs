@@ -21,8 +21,13 @@ fn ours() -> Project {
 #[test]
 fn the_format_1_records_are_never_made_again() {
     let files = format_1().files().into_iter();
-    let list: String = files.map(|(name, content)| format!("{name} {}\n", Digest::of_content(&content))).collect();
-    assert_eq!(Digest::of_content(list.as_bytes()).to_string(), "feb89a8aa19303c76bd2536e585a3df0231d67c448164e34bc3b6411af18e3fd");
+    let list: String = files
+        .map(|(name, content)| format!("{name} {}\n", Digest::of_content(&content)))
+        .collect();
+    assert_eq!(
+        Digest::of_content(list.as_bytes()).to_string(),
+        "feb89a8aa19303c76bd2536e585a3df0231d67c448164e34bc3b6411af18e3fd"
+    );
 }
 
 #[test]
@@ -38,7 +43,11 @@ fn format_1_records_verify_run_and_redraw() {
         ("search", "GO", "gave the same observations"),
         ("escalated", "GO", "gave the same observations"),
     ] {
-        project.gatec(&format!("run {name}")).ok().prints(&format!("\n{verdict}: ")).prints(standing);
+        project
+            .gatec(&format!("run {name}"))
+            .ok()
+            .prints(&format!("\n{verdict}: "))
+            .prints(standing);
         project.gatec(&format!("report {name}")).ok();
     }
     project.gatec("run withdrawn").exits(1).says("withdrawn");
@@ -57,6 +66,11 @@ fn our_own_records_verify_and_the_quickstart_measures_the_same() {
 #[test]
 fn gate_010_has_no_second_successor() {
     let project = ours();
-    project.gatec("new again --from 010-relational-retrieval-key").ok();
-    project.gatec("freeze again").exits(1).says("no re-roll left");
+    project
+        .gatec("new again --from 010-relational-retrieval-key")
+        .ok();
+    project
+        .gatec("freeze again")
+        .exits(1)
+        .says("no re-roll left");
 }

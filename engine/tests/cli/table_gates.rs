@@ -60,7 +60,7 @@ proptest! {
     #[test]
     fn any_labels_are_stored_shortest_first_with_their_own_values(
         prefix in "(user-é)?",
-        ends in prop::collection::btree_set("[a-cè-ê0-2]{1,12}", 1..30),
+        ends in prop::collection::btree_set("[a-cè-ê0-2]{1,12}|x{11}[ab]{1,3}|[ab]x{252,256}[ab]", 1..30),
     ) {
         let mut rows: Vec<_> = ends.iter().map(|end| format!("{prefix}{end}")).zip(0..).collect();
         let text = |rows: &[(String, i32)]| {

@@ -79,6 +79,11 @@ fn headers_and_rows_as_people_lay_them_out() {
         format!("Scores, by seed\n\nsaved today,,\n{CLEAN}"),
     );
     is_clean("r.csv", "", CLEAN.replace("1,old", "seed,arm,score\n1,old"));
+    is_clean(
+        "r.csv",
+        "",
+        CLEAN.replace("1,old", "1,Old").replace("new", "NEW"),
+    );
     let shuffled = ",score,arm,seed\n0,0.125,new,1\n1,0.5,old,0\n2,-2,old,1\n3,1.75,new,0\n";
     is_clean("r.csv", "", shuffled);
 }
@@ -187,6 +192,19 @@ fn a_missing_extra_or_repeated_cell_is_named() {
     refused("r.csv", CLEAN.replace("1,old", "1.0,old")).says("seed `1.0` is not registered");
     refused("r.csv", format!("title\r\n\r\n{CLEAN}0,new,1.75\n"))
         .says("line 8: seed 0, arm new is repeated from line 5");
+}
+
+#[test]
+fn labels_that_differ_only_in_case_must_be_exact() {
+    let project = gate("r.csv", "[axes]\nsize = ['mb', 'MB']");
+    project.edit(SPEC, "over seed", "over seed, size");
+    run(
+        &project,
+        "r.csv",
+        "seed,arm,size,score\n0,old,MB,1\n0,old,Mb,1\n",
+    )
+    .exits(1)
+    .says("line 3: an extra cell, since size `Mb`");
 }
 
 #[test]

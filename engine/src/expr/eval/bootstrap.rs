@@ -89,19 +89,20 @@ impl Evaluator<'_> {
             return Ok(false);
         }
         let settings = self.settings(reduction)?;
-        // Behind a mask, an index needs no bounds check.
-        let mask = units.count().next_power_of_two() - 1;
-        let mut values = pool.array.values.clone();
-        values.resize(mask + 1, 0.0);
-        let start = || (vec![0; units.count()], vec![0.0; units.count()]);
-        let draws = results.par_iter_mut().with_min_len(DRAWS_PER_TASK);
-        draws
-            .enumerate()
-            .for_each_init(start, |(picks, sample), (draw, result)| {
-                units.draw(draw as u64, picks);
-                gather(&values, mask, picks, sample);
-                *result = reduction.reducer.apply(sample, &mut [], &settings);
-            });
+        let (values, reducer) = (&pool.array.values, reduction.reducer);
+        let is_whole = !values.iter().any(|value| value.is_nan());
+        let start = || vec![0.0; units.count()];
+        let draws = results
+            .par_iter_mut()
+            .with_min_len(DRAWS_PER_TASK)
+            .enumerate();
+        draws.for_each_init(start, |sample, (draw, result)| {
+            units.draw(draw as u64, values, sample);
+            *result = match is_whole {
+                true => reducer.of_numbers(sample, &[], &settings),
+                false => reducer.apply(sample, &mut [], &settings),
+            };
+        });
         Ok(true)
     }
 
@@ -121,13 +122,14 @@ impl Evaluator<'_> {
             }
         }
         let keeps_cells = pools.iter().all(|pool| pool.shape != Shape::Uneven);
+        let numbers = Vec::from_iter(0..units.count() as u32);
         let start = || (self.clone(), vec![0; units.count()]);
         results
             .par_chunks_mut(estimate.cells.len().max(1))
             .with_min_len(DRAWS_PER_TASK)
             .enumerate()
             .try_for_each_init(start, |(evaluator, picks), (draw, row)| {
-                units.draw(draw as u64, picks);
+                units.draw(draw as u64, &numbers, picks);
                 for node in &stale {
                     evaluator.values[node.index()] = None;
                 }
@@ -173,12 +175,5 @@ impl Evaluator<'_> {
             Ok((node, read.unwrap_or(array)))
         });
         arrays.collect()
-    }
-}
-
-fn gather(values: &[f64], mask: usize, picks: &[u32], sample: &mut [f64]) {
-    let values = &values[..=mask];
-    for (value, &pick) in sample.iter_mut().zip(picks) {
-        *value = values[pick as usize & mask];
     }
 }

@@ -75,15 +75,11 @@ impl Units {
         self.strata.iter().any(|(stratum, _)| stratum.len() > 1)
     }
 
-    /// For each unit, the unit that takes its place.
-    pub fn draw(&self, draw: u64, picks: &mut [u32]) {
+    /// For each unit, what `of_units` has for the unit that takes its place.
+    pub fn draw<T: Copy>(&self, draw: u64, of_units: &[T], drawn: &mut [T]) {
         for (stratum, seed) in &self.strata {
-            Resampler::new(*seed, draw).fill(stratum.len() as u32, &mut picks[stratum.clone()]);
-            if stratum.start > 0 {
-                picks[stratum.clone()]
-                    .iter_mut()
-                    .for_each(|pick| *pick += stratum.start as u32);
-            }
+            let (from, to) = (&of_units[stratum.clone()], &mut drawn[stratum.clone()]);
+            Resampler::new(*seed, draw).fill_with(from.len() as u32, to, |at| from[at as usize]);
         }
     }
 }

@@ -1,7 +1,10 @@
 use indexmap::IndexSet;
+use rayon::prelude::*;
 
 use super::{Policy, Reading, Sorted};
 use crate::data::{AxisId, Labels, MeasureId, value};
+
+const CELLS_PER_TASK: usize = 1 << 14;
 
 /// Cells in the order they come: for each, a label on every axis and a value of every measure.
 #[derive(Debug)]
@@ -108,6 +111,10 @@ fn sorted_by(order: &[u32], keys: &[u32]) -> Vec<u32> {
     sorted
 }
 
-fn gather<T: Copy>(values: &[T], order: &[u32]) -> Vec<T> {
-    order.iter().map(|&at| values[at as usize]).collect()
+fn gather<T: Copy + Send + Sync>(values: &[T], order: &[u32]) -> Vec<T> {
+    order
+        .par_iter()
+        .with_min_len(CELLS_PER_TASK)
+        .map(|&at| values[at as usize])
+        .collect()
 }

@@ -5,6 +5,7 @@ mod faults;
 mod header;
 mod json_rows;
 mod layout;
+mod registered;
 mod rows;
 mod shape;
 mod text;

@@ -1,6 +1,4 @@
-use foldhash::HashMap;
-
-use super::{Faults, Layout, Shape, faults::cell_name, shape::AxisShape};
+use super::{Faults, Layout, Shape, faults::cell_name, registered::Registered, shape::AxisShape};
 use crate::{
     data::{Cell, Grid},
     error::Result,
@@ -27,8 +25,7 @@ pub struct Rows<'a> {
     pub semicolons: bool,
     grid: &'a Grid,
     purpose: Purpose,
-    /// For each axis, where its registered labels stand.
-    registered: Vec<HashMap<&'a str, u32>>,
+    registered: Vec<Registered<'a>>,
     /// The positions of the row in hand, on the axes that take them from a column.
     positions: Vec<Option<u32>>,
     collector: Collector,
@@ -46,10 +43,7 @@ impl<'a> Rows<'a> {
         faults: Faults<'a>,
     ) -> Self {
         let axes: Vec<_> = layout.domain.axes().iter().collect();
-        let registered = axes.iter().map(|&axis| match &grid.axes[axis] {
-            axis if axis.is_open() => HashMap::default(),
-            axis => axis.labels.iter().zip(0..).collect(),
-        });
+        let registered = axes.iter().map(|&axis| Registered::of(&grid.axes[axis]));
         Self {
             layout,
             faults,
@@ -137,7 +131,7 @@ impl<'a> Rows<'a> {
             let axis = &self.grid.axes[axis];
             let is_listed = !axis.is_open() && self.purpose == Purpose::Verdict;
             if is_listed {
-                self.positions[at] = self.registered[at].get(field.text()).copied();
+                self.positions[at] = self.registered[at].position(field.text());
                 if self.positions[at].is_some() {
                     continue;
                 }
@@ -217,7 +211,7 @@ impl<'a> Rows<'a> {
             let labels = sorted.labels(at, axes);
             let listed = (!axes[axis].is_open()).then(|| labels.iter());
             let unregistered = (listed.into_iter().flatten())
-                .filter(|label| !self.registered[at].contains_key(label));
+                .filter(|label| self.registered[at].position(label).is_none());
             AxisShape {
                 name: axes[axis].name.clone(),
                 labels: labels.len(),
