@@ -123,7 +123,7 @@ fn titles_labels_and_notes_stay_text() {
     let plot = project.read("verdicts/g/cells.svg");
     assert_has(&plot, "task =1+1 &lt;s");
     assert!(!plot.contains("]]>"));
-    assert_has(&project.read("verdicts/g/observations.csv"), ",'=1+1");
+    assert_has(&project.read("verdicts/g/observations.csv"), ",\"'=1+1");
     for command in [
         "run g",
         "status",
