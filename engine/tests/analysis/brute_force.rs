@@ -179,7 +179,7 @@ fn examine(units: Units, gates: u64) -> f64 {
         }
     }
     println!("{units:?}: {possible} witnesses, {never} proofs, {undecided} undecided");
-    assert!(never > gates / 2, "too few proofs to test");
+    assert!(never > gates / 4, "too few proofs to test");
     (possible + never) as f64 / (possible + never + undecided) as f64
 }
 

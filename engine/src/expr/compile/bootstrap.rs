@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::{Compiler, calls::Site, every};
+use super::{Compiler, every, site::Site};
 use crate::{
     data::{AxisId, AxisSet, Kind},
     expr::{

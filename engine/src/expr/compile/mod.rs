@@ -5,7 +5,9 @@ mod budget;
 mod calls;
 mod names;
 mod operators;
+mod options;
 mod select;
+mod site;
 mod statistics;
 
 use std::{collections::BTreeSet, ops::Range};
