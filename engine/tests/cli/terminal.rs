@@ -2,7 +2,7 @@
 
 use crate::{
     gates::{self, TABLE},
-    project::{Project, Ran, assert_has, our_gate},
+    project::Project,
 };
 
 #[test]
@@ -35,6 +35,8 @@ fn an_error_is_underlined_in_its_whole_line() {
 #[cfg(unix)]
 #[test]
 fn only_a_terminal_gets_progress_and_colour() {
+    use crate::project::{Ran, assert_has, our_gate};
+
     let on_terminal = |project: &Project, arguments: &[&str], no_color: &str| {
         let mut python = project.program("python3");
         python.args([
