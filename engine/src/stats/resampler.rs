@@ -42,8 +42,14 @@ impl Resampler {
     pub(super) fn below(&mut self, n: u32) -> u32 {
         // The remainder is below `n`, so it is almost never worth its division.
         let n = u64::from(n);
-        let [index] = self.batch(n, |rest| rest >= n || rest >= biased_words(n));
-        index
+        let mut index = [0];
+        self.batch(
+            n,
+            &mut index,
+            |at| at,
+            |rest| rest >= n || rest >= biased_words(n),
+        );
+        index[0]
     }
 
     fn fill_batches<const SIZE: usize, T: Copy>(
@@ -56,10 +62,11 @@ impl Resampler {
         let biased = biased_words(n.pow(SIZE as u32));
         let (batches, tail) = out.as_chunks_mut::<SIZE>();
         for batch in batches {
-            *batch = self.batch(n, |rest| rest >= biased).map(&pick);
+            self.batch(n, batch, &pick, |rest| rest >= biased);
         }
         if !tail.is_empty() {
-            let batch: [T; SIZE] = self.batch(n, |rest| rest >= biased).map(&pick);
+            let mut batch = [tail[0]; SIZE];
+            self.batch(n, &mut batch, &pick, |rest| rest >= biased);
             tail.copy_from_slice(&batch[..tail.len()]);
         }
     }
@@ -67,15 +74,21 @@ impl Resampler {
     /// Reads a word as a fraction and takes its first digits in base `n`, until what is left of
     /// one is `fair` (Brackett-Rozinsky and Lemire's batched ranged integers).
     #[inline(always)]
-    fn batch<const SIZE: usize>(&mut self, n: u64, fair: impl Fn(u64) -> bool) -> [u32; SIZE] {
+    fn batch<const SIZE: usize, T>(
+        &mut self,
+        n: u64,
+        out: &mut [T; SIZE],
+        pick: impl Fn(u32) -> T,
+        fair: impl Fn(u64) -> bool,
+    ) {
         loop {
-            let (mut indices, mut rest) = ([0; SIZE], self.word());
-            for index in &mut indices {
+            let mut rest = self.word();
+            for picked in out.iter_mut() {
                 let product = u128::from(rest) * u128::from(n);
-                (*index, rest) = ((product >> 64) as u32, product as u64);
+                (*picked, rest) = (pick((product >> 64) as u32), product as u64);
             }
             if fair(rest) {
-                return indices;
+                return;
             }
         }
     }
