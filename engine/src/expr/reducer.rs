@@ -112,7 +112,7 @@ fn quantify(settled_by: bool, cells: &[f64]) -> f64 {
     }
 }
 
-fn has_gap(sample: &[f64]) -> bool {
+pub(super) fn has_gap(sample: &[f64]) -> bool {
     // No early exit, so that it vectorises.
     sample
         .iter()

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     data::{Array, value},
     error::{Error, Result},
-    expr::{Bootstrap, NodeId, Op},
+    expr::{Bootstrap, NodeId, Op, reducer::has_gap},
     limits,
     stats::{self, Bound},
     words::counted,
@@ -44,7 +44,7 @@ impl Evaluator<'_> {
                 let mut drawn = Vec::from_iter(results.iter().skip(at).step_by(width).copied());
                 match estimate {
                     _ if estimate.is_nan() => estimate,
-                    _ if !is_interval || drawn.iter().any(|x| x.is_nan()) => value::UNDEFINED,
+                    _ if !is_interval || has_gap(&drawn) => value::UNDEFINED,
                     _ => stats::quantile(&mut drawn, share),
                 }
             });
@@ -90,7 +90,7 @@ impl Evaluator<'_> {
         }
         let settings = self.settings(reduction)?;
         let (values, reducer) = (&pool.array.values, reduction.reducer);
-        let is_whole = !values.iter().any(|value| value.is_nan());
+        let is_whole = !has_gap(values);
         let start = || vec![0.0; units.count()];
         let draws = results
             .par_iter_mut()

@@ -1,5 +1,3 @@
-use crate::spec::Class;
-
 /// A colour by its meaning. Each has one shade for a light page and one for a dark page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
@@ -33,15 +31,6 @@ impl Ink {
     /// For the series of a plot whose colours mean nothing more.
     pub fn series(at: usize) -> Self {
         [Self::Good, Self::Bad, Self::Purple, Self::Teal, Self::Amber][at % 5]
-    }
-
-    pub fn of_class(class: Class) -> Self {
-        match class {
-            Class::Go => Self::Good,
-            Class::Stop => Self::Bad,
-            Class::Partial => Self::Purple,
-            Class::NotTestable => Self::Muted,
-        }
     }
 
     pub(super) fn class(self) -> &'static str {
